@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.18)
+project(ibscope VERSION 0.1.0 DESCRIPTION "InfiniBand diagnostics" LANGUAGES C)
+
+option(IBSCOPE_TESTS "Build the unit tests and the lab's helpers" OFF)
+option(IBSCOPE_WERROR "Treat warnings as errors" OFF)
+option(IBSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
+pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c>=0.14)
+pkg_check_modules(MAD REQUIRED IMPORTED_TARGET libibmad libibumad)
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${IBSCOPE_WERROR}>:-Werror>)
+add_link_options(LINKER:--as-needed)
+
+add_subdirectory(src)
+add_subdirectory(man-rst)
+install(FILES etc/ibdiag.conf etc/ib-node-name-map DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+
+if(IBSCOPE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+configure_file(common/build_config.h.in build_config.h)
+
+# A layer is a static library that may use only those it names.
+function(add_layer name)
+  cmake_parse_arguments(LAYER "" "" "SOURCES;USES" ${ARGN})
+  list(TRANSFORM LAYER_SOURCES PREPEND ${name}/)
+  add_library(ibscope_${name} STATIC ${LAYER_SOURCES})
+  target_link_libraries(ibscope_${name} PUBLIC ${LAYER_USES})
+endfunction()
+
+function(add_command name)
+  add_executable(${name} tools/${name}.c)
+  target_link_libraries(${name} PRIVATE ibscope_tools)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  install(TARGETS ${name} DESTINATION ${CMAKE_INSTALL_SBINDIR})
+endfunction()
+
+add_layer(common
+  SOURCES address.c config.c name_map.c options.c pairs.c ports_file.c ports_row.c settings.c
+          status.c text.c typed_file.c
+  USES PkgConfig::GLIB)
+add_layer(mad
+  SOURCES attributes.c engine.c lane.c local_port.c packet.c umad_transport.c
+  USES ibscope_common PkgConfig::MAD)
+add_layer(fabric
+  SOURCES directory.c discovery.c facts.c model.c names.c solve.c wire.c
+  USES ibscope_mad)
+add_layer(route
+  SOURCES batch.c causes.c endpoint.c finding.c multicast.c path.c trace.c tree.c unicast.c
+  USES ibscope_fabric)
+add_layer(report
+  SOURCES json.c mad_log.c output.c port_cache.c progress.c sentence.c trace_json.c
+          trace_report.c trace_text.c
+  USES ibscope_route PkgConfig::JSONC)
+add_layer(tools
+  SOURCES command.c session.c
+  USES ibscope_report)
+
+target_include_directories(ibscope_common PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
+if(IBSCOPE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_compile_options(ibscope_common PUBLIC ${sanitizers})
+  target_link_options(ibscope_common PUBLIC ${sanitizers})
+endif()
+
+add_command(ibtracert)

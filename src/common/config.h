@@ -1,0 +1,9 @@
+/* ibdiag.conf: "key=value" lines that set the options with a config_key. */
+#pragma once
+
+#include "common/options.h"
+
+bool config_read(const char *path, const struct option_group *groups, GError **error);
+
+/* The stock tools' file, then the one under the install prefix; either may be absent. */
+bool config_read_defaults(const struct option_group *groups, GError **error);
