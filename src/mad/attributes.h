@@ -1,0 +1,53 @@
+/* The subnet management attributes that ibscope reads, decoded. */
+#pragma once
+
+#include "mad/packet.h"
+
+enum {
+	DESCRIPTION_BYTES = 64,
+	LFT_BLOCK_LIDS = 64,
+	LFT_NO_ROUTE = 255,
+	MFT_BLOCK_LIDS = 32,
+	MFT_MASK_PORTS = 16,
+};
+
+enum node_type { NODE_ADAPTER = 1, NODE_SWITCH, NODE_ROUTER };
+enum port_state { PORT_DOWN = 1, PORT_INIT, PORT_ARMED, PORT_ACTIVE, PORT_ACTIVE_DEFER };
+enum physical_state { PHYSICAL_POLLING = 2, PHYSICAL_DISABLED, PHYSICAL_LINK_UP = 5 };
+
+struct node_info {
+	enum node_type type;
+	uint8_t port_count;
+	uint8_t entry_port; /* by which the request came in */
+	uint64_t guid, port_guid;
+};
+
+struct port_info {
+	uint64_t gid_prefix;
+	uint16_t lid;
+	uint8_t lmc;
+	uint8_t state, physical_state;
+};
+
+struct switch_info {
+	uint16_t unicast_capacity, unicast_top;
+	uint16_t multicast_capacity, multicast_top;
+	bool enhanced_port0;
+};
+
+/* These return false for values that no working device reports. */
+bool node_info_decode(const uint8_t *payload, struct node_info *info);
+bool port_info_decode(const uint8_t *payload, bool is_switch_port0, struct port_info *info);
+void switch_info_decode(const uint8_t *payload, struct switch_info *info);
+
+uint32_t mft_modifier(unsigned block, unsigned port_group);
+void mft_block_decode(const uint8_t *payload, uint16_t masks[MFT_BLOCK_LIDS]);
+
+/* Asks the SA for the path between two ports, which gives the destination's base LID. */
+void path_record_query(struct mad_message *message, uint64_t gid_prefix, uint64_t source_guid,
+		       uint64_t destination_guid);
+uint16_t path_record_lid(const uint8_t *payload);
+
+const char *port_state_name(unsigned state);
+const char *physical_state_name(unsigned state);
+const char *attribute_name(enum mad_lane lane, uint16_t attribute);
