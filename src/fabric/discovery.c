@@ -1,0 +1,44 @@
+#include "fabric/discovery.h"
+
+void discover_port(struct fabric *fabric, G_GNUC_UNUSED void *unused, size_t port_index)
+{
+	struct port *port = fabric->ports->pdata[port_index];
+
+	if (port_is_addressable(port))
+		need_port_info(fabric, port);
+	/* Only switches pass SMPs on, so an adapter's other ports are found from their far ends. */
+	if (!port->number || (!node_is_switch(port->node) && port != fabric->origin))
+		return;
+	/* The state comes first, since a probe through an uncabled port would cost a time-out. */
+	if (!port->peer && need_port_info(fabric, port) == FACT_ASKED)
+		return;
+	if (need_peer(fabric, port) == FACT_KNOWN)
+		need_port_info(fabric, port_addressed(port->peer));
+}
+
+void describe_node(struct fabric *fabric, G_GNUC_UNUSED void *unused, size_t node_index)
+{
+	struct node *node = fabric->nodes->pdata[node_index];
+
+	for (unsigned number = !node_is_switch(node); number <= node->port_count; number++) {
+		if (port_is_addressable(&node->ports[number])) {
+			need_description(fabric, &node->ports[number]);
+			return;
+		}
+	}
+}
+
+size_t fabric_blind_spots(const struct fabric *fabric)
+{
+	size_t count = 0;
+
+	for (unsigned i = 0; i < fabric->ports->len; i++) {
+		const struct port *port = fabric->ports->pdata[i];
+
+		count += fact_is_unobtainable(port->peer_fact) && port->peer_fact != FACT_ABSENT;
+		count += port_is_addressable(port) &&
+			 (fact_is_unobtainable(port->info_fact) ||
+			  fact_is_unobtainable(port->node->description_fact));
+	}
+	return count;
+}

@@ -1,0 +1,129 @@
+#include "fabric/facts.h"
+
+uint16_t subject_attribute(enum subject subject)
+{
+	static const uint16_t attributes[] = {
+		[SUBJECT_ORIGIN] = IB_ATTR_NODE_INFO,
+		[SUBJECT_PEER] = IB_ATTR_NODE_INFO,
+		[SUBJECT_PORT_INFO] = IB_ATTR_PORT_INFO,
+		[SUBJECT_DESCRIPTION] = IB_ATTR_NODE_DESC,
+		[SUBJECT_SWITCH_INFO] = IB_ATTR_SWITCH_INFO,
+		[SUBJECT_LFT] = IB_ATTR_LINEARFORWTBL,
+		[SUBJECT_MFT] = IB_ATTR_MULTICASTFORWTBL,
+		[SUBJECT_SA_LID] = IB_SA_ATTR_PATHRECORD,
+	};
+
+	return attributes[subject];
+}
+
+/*
+ * An analysis waits for one fact. That is the last one that stopped it, if there is one: the
+ * others were asked for earlier, and waiting for them would only delay its next questions.
+ */
+static enum fact note(struct fabric *fabric, const enum fact *fact, bool stops_analysis)
+{
+	if (*fact == FACT_ASKED) {
+		fabric->misses++;
+		if (stops_analysis || !fabric->awaited)
+			fabric->awaited = fact;
+	}
+	return *fact;
+}
+
+static enum fact ask(struct fabric *fabric, const struct question *question)
+{
+	enum subject subject = question->subject;
+
+	if (*question->fact == FACT_UNKNOWN && !fabric->source)
+		return FACT_ABSENT;
+	if (*question->fact == FACT_UNKNOWN) {
+		*question->fact = FACT_ASKED;
+		fabric->source->ask(fabric->source, question);
+	}
+	return note(fabric, question->fact,
+		    subject != SUBJECT_PORT_INFO && subject != SUBJECT_DESCRIPTION &&
+			    subject != SUBJECT_SWITCH_INFO);
+}
+
+static inline enum fact need(struct fabric *fabric, enum fact *fact, enum subject subject,
+			     struct port *port, uint64_t detail)
+{
+	if (G_LIKELY(*fact == FACT_KNOWN))
+		return FACT_KNOWN;
+	return ask(fabric, &(struct question){subject, port, detail, fact});
+}
+
+enum fact need_origin(struct fabric *fabric)
+{
+	return need(fabric, &fabric->origin_fact, SUBJECT_ORIGIN, NULL, 0);
+}
+
+enum fact need_peer(struct fabric *fabric, struct port *port)
+{
+	return need(fabric, &port->peer_fact, SUBJECT_PEER, port, 0);
+}
+
+enum fact need_port_info(struct fabric *fabric, struct port *port)
+{
+	return need(fabric, &port->info_fact, SUBJECT_PORT_INFO, port, port->number);
+}
+
+enum fact need_description(struct fabric *fabric, struct port *port)
+{
+	return need(fabric, &port->node->description_fact, SUBJECT_DESCRIPTION, port, 0);
+}
+
+enum fact need_switch_info(struct fabric *fabric, struct node *node)
+{
+	return need(fabric, &node->forwarding->info_fact, SUBJECT_SWITCH_INFO, node->ports, 0);
+}
+
+enum fact need_lft_entry(struct fabric *fabric, struct node *node, uint16_t lid, uint8_t *entry)
+{
+	unsigned block = lid / LFT_BLOCK_LIDS;
+	enum fact fact =
+		need(fabric, &node->forwarding->lft_facts[block], SUBJECT_LFT, node->ports, block);
+
+	if (fact == FACT_KNOWN)
+		*entry = node->forwarding->lft[lid];
+	return fact;
+}
+
+enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid, unsigned port,
+			 bool *forwards)
+{
+	unsigned offset = mlid - FIRST_MULTICAST_LID;
+	uint32_t modifier = mft_modifier(offset / MFT_BLOCK_LIDS, port / MFT_MASK_PORTS);
+	struct mft_block *block = node_mft_block(node, modifier);
+	enum fact fact = need(fabric, &block->fact, SUBJECT_MFT, node->ports, modifier);
+
+	*forwards = block->masks[offset % MFT_BLOCK_LIDS] >> port % MFT_MASK_PORTS & 1;
+	return fact;
+}
+
+enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid)
+{
+	struct sa_answer *answer = fabric_sa_answer(fabric, guid);
+	enum fact fact = need(fabric, &answer->fact, SUBJECT_SA_LID, NULL, guid);
+
+	*lid = answer->lid;
+	return fact;
+}
+
+static enum fact need_sweep(struct fabric *fabric, enum fact *fact)
+{
+	if (*fact == FACT_UNKNOWN)
+		*fact = fabric->source ? FACT_ASKED : FACT_KNOWN;
+	return note(fabric, fact, true);
+}
+
+enum fact need_topology(struct fabric *fabric)
+{
+	return need_sweep(fabric, &fabric->topology_fact);
+}
+
+enum fact need_descriptions(struct fabric *fabric)
+{
+	need_topology(fabric);
+	return need_sweep(fabric, &fabric->descriptions_fact);
+}

@@ -1,0 +1,62 @@
+/*
+ * How an analysis reads the model. Each need_*() returns the state of one fact, and asks the
+ * source for it the first time. FACT_ASKED means "not yet": the analysis goes on as far as it can
+ * without, its result is void, and fabric_solve() runs it again once the fact is settled.
+ */
+#pragma once
+
+#include "fabric/model.h"
+
+enum subject {
+	SUBJECT_ORIGIN,
+	SUBJECT_PEER,
+	SUBJECT_PORT_INFO,
+	SUBJECT_DESCRIPTION,
+	SUBJECT_SWITCH_INFO,
+	SUBJECT_LFT,
+	SUBJECT_MFT,
+	SUBJECT_SA_LID,
+};
+
+/* The attribute that holds the answer. */
+uint16_t subject_attribute(enum subject subject);
+
+struct question {
+	enum subject subject;
+	struct port *port; /* the port in question, or any known port of the node */
+	uint64_t detail;   /* the table block's attribute modifier, or the GUID */
+	enum fact *fact;
+};
+
+/* What fills the model. */
+struct fact_source {
+	/* Settles the question's fact, now or during a later wait. */
+	void (*ask)(struct fact_source *source, const struct question *question);
+	/* Returns when more questions are wanted. "stalled": only overdue answers are missing. */
+	bool (*wait)(struct fact_source *source, bool *stalled, GError **error);
+};
+
+enum fact need_origin(struct fabric *fabric);
+enum fact need_peer(struct fabric *fabric, struct port *port);
+enum fact need_port_info(struct fabric *fabric, struct port *port);
+enum fact need_description(struct fabric *fabric, struct port *port);
+enum fact need_switch_info(struct fabric *fabric, struct node *node);
+enum fact need_lft_entry(struct fabric *fabric, struct node *node, uint16_t lid, uint8_t *entry);
+enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid, unsigned port,
+			 bool *forwards);
+enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid);
+
+/* Discovery. These are known once all that can be reached has answered or fallen silent. */
+enum fact need_topology(struct fabric *fabric);
+enum fact need_descriptions(struct fabric *fabric);
+
+static inline bool fact_is_unobtainable(enum fact fact)
+{
+	return fact > FACT_KNOWN;
+}
+
+/* For an analysis that keeps a result: was anything lacking since fabric->misses was "mark"? */
+static inline bool facts_missed_since(const struct fabric *fabric, size_t mark)
+{
+	return fabric->misses != mark;
+}

@@ -1,0 +1,135 @@
+#include "fabric/model.h"
+
+static void node_free(void *data)
+{
+	struct node *node = data;
+
+	for (unsigned number = 0; number <= node->port_count; number++)
+		g_free(node->ports[number].name);
+	if (node->forwarding) {
+		g_free(node->forwarding->lft);
+		g_clear_pointer(&node->forwarding->mft, g_hash_table_unref);
+		g_free(node->forwarding);
+	}
+	g_free(node);
+}
+
+struct fabric *fabric_new(void)
+{
+	struct fabric *fabric = g_new0(struct fabric, 1);
+
+	fabric->nodes = g_ptr_array_new_with_free_func(node_free);
+	fabric->ports = g_ptr_array_new();
+	fabric->nodes_by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
+	fabric->sa_answers = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+	return fabric;
+}
+
+void fabric_free(struct fabric *fabric)
+{
+	g_hash_table_unref(fabric->sa_answers);
+	g_hash_table_unref(fabric->nodes_by_guid);
+	g_ptr_array_unref(fabric->ports);
+	g_ptr_array_unref(fabric->nodes);
+	g_free(fabric);
+}
+
+static struct node *add_node(struct fabric *fabric, const struct node_info *info)
+{
+	struct node *node = g_malloc0(sizeof(*node) + (info->port_count + 1) * sizeof(struct port));
+
+	node->guid = info->guid;
+	node->index = fabric->nodes->len;
+	node->type = info->type;
+	node->port_count = info->port_count;
+	if (node_is_switch(node))
+		node->forwarding = g_new0(struct forwarding, 1);
+	for (unsigned number = !node_is_switch(node); number <= node->port_count; number++) {
+		node->ports[number] =
+			(struct port){.node = node, .index = fabric->ports->len, .number = number};
+		g_ptr_array_add(fabric->ports, &node->ports[number]);
+	}
+	g_ptr_array_add(fabric->nodes, node);
+	g_hash_table_insert(fabric->nodes_by_guid, &node->guid, node);
+	return node;
+}
+
+struct port *fabric_add(struct fabric *fabric, const struct node_info *info)
+{
+	struct node *node = g_hash_table_lookup(fabric->nodes_by_guid, &info->guid);
+
+	if (!node)
+		node = add_node(fabric, info);
+	if (node->type != info->type || node->port_count != info->port_count)
+		return NULL;
+
+	struct port *port = &node->ports[info->entry_port];
+
+	port_addressed(port)->guid = info->port_guid ? info->port_guid : info->guid;
+	return port;
+}
+
+bool port_connect(struct port *a, struct port *b)
+{
+	if (a->peer != b && (a->peer || b->peer))
+		return false;
+	a->peer = b;
+	b->peer = a;
+	a->peer_fact = b->peer_fact = FACT_KNOWN;
+	return true;
+}
+
+void port_set_info(struct port *port, const struct port_info *info)
+{
+	port->info = *info;
+	port->info_fact = FACT_KNOWN;
+	if (info->state == PORT_DOWN && !port->peer)
+		port->peer_fact = FACT_ABSENT;
+}
+
+uint8_t *node_lft_block(struct node *node, unsigned block)
+{
+	/* Not cleared, so that the pages of blocks that are never read cost no memory. */
+	if (!node->forwarding->lft)
+		node->forwarding->lft = g_malloc(MAX_UNICAST_LID + 1);
+	return node->forwarding->lft + (size_t)block * LFT_BLOCK_LIDS;
+}
+
+struct mft_block *node_mft_block(struct node *node, uint32_t modifier)
+{
+	struct forwarding *forwarding = node->forwarding;
+
+	if (!forwarding->mft)
+		forwarding->mft = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+
+	struct mft_block *block = g_hash_table_lookup(forwarding->mft, GUINT_TO_POINTER(modifier));
+
+	if (!block) {
+		block = g_new0(struct mft_block, 1);
+		g_hash_table_insert(forwarding->mft, GUINT_TO_POINTER(modifier), block);
+	}
+	return block;
+}
+
+struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid)
+{
+	struct sa_answer *answer = g_hash_table_lookup(fabric->sa_answers, &guid);
+
+	if (!answer) {
+		answer = g_new0(struct sa_answer, 1);
+		answer->guid = guid;
+		g_hash_table_insert(fabric->sa_answers, &answer->guid, answer);
+	}
+	return answer;
+}
+
+const char *node_type_name(const struct node *node)
+{
+	static const char *const names[] = {
+		[NODE_ADAPTER] = "ca",
+		[NODE_SWITCH] = "switch",
+		[NODE_ROUTER] = "router",
+	};
+
+	return names[node->type];
+}

@@ -1,0 +1,137 @@
+/*
+ * The fabric model: nodes, ports, and what is known of them. Read a member that has a fact beside
+ * it only after the matching need_*() in facts.h has returned FACT_KNOWN.
+ */
+#pragma once
+
+#include "common/address.h"
+#include "common/name_map.h"
+#include "mad/attributes.h"
+
+enum __attribute__((packed)) fact {
+	FACT_UNKNOWN,
+	FACT_ASKED,
+	FACT_KNOWN,
+	/* The rest say why it cannot be had. */
+	FACT_SILENT,
+	FACT_REFUSED,
+	FACT_NONSENSE,
+	FACT_CONFLICT, /* the neighbour claims to be a port that is cabled elsewhere */
+	FACT_TOO_FAR,
+	FACT_ABSENT, /* the port is down, or the source has no such facts */
+};
+
+enum { LFT_BLOCKS = (MAX_UNICAST_LID + 1) / LFT_BLOCK_LIDS };
+
+struct port {
+	struct node *node;
+	struct port *peer;
+	uint64_t guid;	/* of an adapter's or router's port, and of a switch's port 0 */
+	uint32_t index; /* in the fabric's ports */
+	uint8_t number;
+	enum fact peer_fact, info_fact;
+	struct port_info info;
+	char *name; /* kept by port_name() */
+};
+
+struct mft_block {
+	enum fact fact;
+	uint16_t masks[MFT_BLOCK_LIDS];
+};
+
+struct forwarding {
+	enum fact info_fact;
+	struct switch_info info;
+	enum fact lft_facts[LFT_BLOCKS];
+	uint8_t *lft;	 /* by LID */
+	GHashTable *mft; /* struct mft_block by attribute modifier */
+};
+
+struct node {
+	uint64_t guid;
+	uint32_t index; /* in the fabric's nodes */
+	enum node_type type;
+	uint8_t port_count;
+	enum fact description_fact;
+	char description[DESCRIPTION_BYTES + 1]; /* raw and untrusted */
+	struct forwarding *forwarding;		 /* switches only */
+	struct port ports[];			 /* by number; only a switch has a port 0 */
+};
+
+/* The base LID that the SA gives for a port GUID. */
+struct sa_answer {
+	uint64_t guid;
+	enum fact fact;
+	uint16_t lid;
+};
+
+struct fabric {
+	GPtrArray *nodes, *ports;
+	GHashTable *nodes_by_guid;
+	GHashTable *sa_answers;
+	struct port *origin; /* where this host is attached */
+	enum fact origin_fact;
+	enum fact topology_fact;     /* every reachable link and LID has been asked for */
+	enum fact descriptions_fact; /* and so has every node's description */
+	const struct name_map *name_map;
+	struct fact_source *source; /* NULL if the model is all there is */
+
+	/* What the running analysis lacks; see facts.h. */
+	const enum fact *awaited;
+	size_t misses;
+};
+
+struct fabric *fabric_new(void);
+void fabric_free(struct fabric *fabric);
+
+/*
+ * Returns the port that answered with this NodeInfo, adding its node if that is new. NULL if the
+ * GUID belongs to a node of another kind.
+ */
+struct port *fabric_add(struct fabric *fabric, const struct node_info *info);
+
+/* Records a link at both ends. False if either is already cabled to something else. */
+bool port_connect(struct port *a, struct port *b);
+
+void port_set_info(struct port *port, const struct port_info *info);
+
+/* These return the place for the fact, making it if need be. */
+uint8_t *node_lft_block(struct node *node, unsigned block);
+struct mft_block *node_mft_block(struct node *node, uint32_t modifier);
+struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid);
+
+static inline bool node_is_switch(const struct node *node)
+{
+	return node->type == NODE_SWITCH;
+}
+
+/* The port whose LID and GUID stand for this one: port 0 on a switch, otherwise itself. */
+static inline struct port *port_addressed(const struct port *port)
+{
+	return &port->node->ports[node_is_switch(port->node) ? 0 : port->number];
+}
+
+/* Whether it has been seen, and can have a LID. */
+static inline bool port_is_addressable(const struct port *port)
+{
+	return node_is_switch(port->node) ? !port->number : port->guid != 0;
+}
+
+static inline unsigned port_lid_count(const struct port *port)
+{
+	return 1U << port->info.lmc;
+}
+
+/* The base LID of the port or its switch, or 0 if that is unknown or unassigned. */
+static inline uint16_t port_known_lid(const struct port *port)
+{
+	port = port_addressed(port);
+	return port->info_fact == FACT_KNOWN ? port->info.lid : 0;
+}
+
+static inline bool port_owns_lid(const struct port *port, unsigned lid)
+{
+	return port->info.lid && lid - port->info.lid < port_lid_count(port);
+}
+
+const char *node_type_name(const struct node *node);

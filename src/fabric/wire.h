@@ -1,0 +1,19 @@
+/* Fills the model from a live fabric: SMPs by directed route, and the SA for GUIDs. */
+#pragma once
+
+#include "fabric/facts.h"
+#include "mad/engine.h"
+
+struct sa_access {
+	struct mad_destination at; /* LID 0 if the SA is not to be asked */
+	uint64_t gid_prefix;
+};
+
+struct wire;
+
+/* Becomes the fabric's source. The transport must outlive it. */
+struct wire *wire_attach(struct fabric *fabric, struct mad_transport *transport,
+			 const struct mad_engine_config *config, const struct sa_access *sa);
+void wire_detach(struct wire *wire);
+
+struct mad_totals wire_totals(const struct wire *wire);
