@@ -1,0 +1,75 @@
+#include "route/causes.h"
+
+static const void *culprit_of(const struct finding *finding)
+{
+	return finding->culprit ? finding->culprit : finding->at;
+}
+
+static guint hash_finding(const void *finding)
+{
+	return g_direct_hash(culprit_of(finding));
+}
+
+static gboolean have_same_cause(const void *first, const void *second)
+{
+	const struct finding *a = first;
+	const struct finding *b = second;
+
+	return a->cause == b->cause && culprit_of(a) == culprit_of(b) && a->value == b->value &&
+	       a->subject == b->subject && a->why == b->why;
+}
+
+void causes_init(struct causes *causes)
+{
+	causes->by_culprit = g_hash_table_new(hash_finding, have_same_cause);
+	causes->groups = g_ptr_array_new_with_free_func(g_free);
+}
+
+void causes_clear(struct causes *causes)
+{
+	g_hash_table_unref(causes->by_culprit);
+	g_ptr_array_unref(causes->groups);
+}
+
+static void add_example(struct examples *examples, uint32_t value)
+{
+	for (unsigned i = 0; i < examples->count; i++)
+		if (examples->values[i] == value)
+			return;
+	if (examples->count < G_N_ELEMENTS(examples->values))
+		examples->values[examples->count++] = value;
+	else
+		examples->has_more = true;
+}
+
+void causes_add(struct causes *causes, const struct finding *finding, size_t pair, uint32_t line)
+{
+	struct cause_group *group = g_hash_table_lookup(causes->by_culprit, finding);
+
+	if (!group) {
+		group = g_new0(struct cause_group, 1);
+		group->finding = *finding;
+		g_hash_table_insert(causes->by_culprit, &group->finding, group);
+		g_ptr_array_add(causes->groups, group);
+	}
+	group->pairs += !group->pairs || group->last_pair != pair;
+	group->last_pair = pair;
+	group->has_many_ports |= group->finding.at != finding->at;
+	add_example(&group->lids, finding->lid);
+	if (line)
+		add_example(&group->lines, line);
+}
+
+static int compare_harm(const void *a, const void *b)
+{
+	size_t first = (*(struct cause_group *const *)a)->pairs;
+	size_t second = (*(struct cause_group *const *)b)->pairs;
+
+	return (first < second) - (first > second);
+}
+
+void causes_rank(struct causes *causes)
+{
+	/* GLib's sort is stable. */
+	g_ptr_array_sort(causes->groups, compare_harm);
+}

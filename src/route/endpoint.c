@@ -1,0 +1,153 @@
+#include "route/endpoint.h"
+
+#include "route/unicast.h"
+
+#define LINK_LOCAL_PREFIX UINT64_C(0xfe80000000000000)
+
+void endpoint_init(struct endpoint *endpoint, const struct address *address)
+{
+	*endpoint = (struct endpoint){.address = address, .lid = address->lid};
+}
+
+void endpoint_clear(struct endpoint *endpoint)
+{
+	g_clear_pointer(&endpoint->candidates, g_ptr_array_unref);
+}
+
+static void set_missing(struct endpoint *endpoint, struct finding fault)
+{
+	endpoint->state = ENDPOINT_MISSING;
+	endpoint->fault = fault;
+}
+
+static void set_unknown(struct endpoint *endpoint)
+{
+	set_missing(endpoint, (struct finding){CAUSE_UNKNOWN_ADDRESS, .culprit = endpoint->address,
+					       .address = endpoint->address});
+}
+
+static void set_found(struct endpoint *endpoint, struct fabric *fabric, struct port *entry)
+{
+	struct port *port = port_addressed(entry);
+	uint64_t prefix = endpoint->address->gid_prefix;
+	struct path path;
+
+	path_begin(&path, port, 0);
+	if (!path_require(&path, need_port_info(fabric, port), SUBJECT_PORT_INFO, port)) {
+		if (path.fault.cause)
+			set_missing(endpoint, path.fault);
+	} else if (prefix && prefix != LINK_LOCAL_PREFIX && prefix != port->info.gid_prefix) {
+		set_unknown(endpoint);
+	} else {
+		endpoint->state = ENDPOINT_FOUND;
+		endpoint->port = port;
+		endpoint->entry_number = entry->number;
+		endpoint->lid = endpoint->address->lid ? endpoint->address->lid : port->info.lid;
+	}
+}
+
+static void follow_directed_path(struct endpoint *endpoint, struct fabric *fabric,
+				 struct path *path)
+{
+	const struct address *address = endpoint->address;
+
+	path_begin(path, fabric->origin, 0);
+	for (unsigned hop = 0; hop < address->hop_count; hop++) {
+		struct node *node = path_end(path)->node;
+		unsigned number = address->hops[hop];
+		bool passes_on = node_is_switch(node) ? number <= node->port_count
+						      : !hop && number == fabric->origin->number;
+
+		if (!passes_on) {
+			path_fail(path, (struct finding){.cause = CAUSE_UNKNOWN_ADDRESS});
+			return;
+		}
+		if (!path_cross(fabric, path, &node->ports[number], false))
+			return;
+	}
+}
+
+/* Leaves the path empty, with no start, if there is no LID to look for. */
+static void seek(struct endpoint *endpoint, struct fabric *fabric, struct path *path)
+{
+	const struct address *address = endpoint->address;
+	uint16_t lid = address->lid;
+
+	path_begin(path, NULL, 0);
+	if (address->kind == ADDRESS_PATH) {
+		follow_directed_path(endpoint, fabric, path);
+		return;
+	}
+	if (address->kind == ADDRESS_GUID && address->port == ANY_PORT &&
+	    need_sa_lid(fabric, address->guid, &lid) == FACT_KNOWN)
+		endpoint->lid = lid;
+	if (endpoint->lid)
+		unicast_walk(fabric, fabric->origin, endpoint->lid, WALK_SEEK, path);
+}
+
+static bool arrived(const struct path *path)
+{
+	return path->start && !path->fault.cause;
+}
+
+/* Discovery has not seen the port, so the way that the tables go is all there is to tell. */
+static void settle_by_route(struct endpoint *endpoint, struct fabric *fabric,
+			    const struct path *path)
+{
+	const char *name = endpoint->address->name;
+
+	if (arrived(path)) {
+		/* The SA knows a port by the GUIDs of its virtual functions too. */
+		set_found(endpoint, fabric, path_end(path));
+	} else if (finding_is_obstacle(&path->fault)) {
+		set_missing(endpoint, path->fault);
+	} else if (name && g_ascii_isdigit(*name)) {
+		endpoint->state = ENDPOINT_MISTYPED;
+	} else {
+		set_unknown(endpoint);
+	}
+}
+
+/* Returns whether the search leaves nothing more to try, for now or for good. */
+static bool search(struct endpoint *endpoint, struct fabric *fabric, struct directory *directory)
+{
+	g_autoptr(GPtrArray) matches = directory_search(directory, fabric, endpoint->address);
+
+	if (!matches)
+		return true;
+	if (!matches->len)
+		return false;
+	if (matches->len == 1) {
+		set_found(endpoint, fabric, matches->pdata[0]);
+	} else {
+		endpoint->state = ENDPOINT_AMBIGUOUS;
+		endpoint->candidates = g_steal_pointer(&matches);
+	}
+	return true;
+}
+
+static void resolve(struct endpoint *endpoint, struct fabric *fabric, struct directory *directory)
+{
+	const struct address *address = endpoint->address;
+	bool is_guid = address->kind == ADDRESS_GUID;
+	size_t mark = fabric->misses;
+	struct path path;
+
+	/* Discovery that is under way anyhow spares the SM a query. */
+	if (is_guid && fabric->topology_fact != FACT_UNKNOWN && search(endpoint, fabric, directory))
+		return;
+	seek(endpoint, fabric, &path);
+	if (facts_missed_since(fabric, mark))
+		return;
+	if (arrived(&path) && (!is_guid || port_addressed(path_end(&path))->guid == address->guid))
+		set_found(endpoint, fabric, path_end(&path));
+	else if (address->kind == ADDRESS_PATH || !search(endpoint, fabric, directory))
+		settle_by_route(endpoint, fabric, &path);
+}
+
+bool endpoint_resolve(struct endpoint *endpoint, struct fabric *fabric, struct directory *directory)
+{
+	if (endpoint->state == ENDPOINT_UNRESOLVED)
+		resolve(endpoint, fabric, directory);
+	return endpoint->state != ENDPOINT_UNRESOLVED;
+}

@@ -1,0 +1,45 @@
+/* From an address to the port that it means. */
+#pragma once
+
+#include "fabric/directory.h"
+#include "route/finding.h"
+
+enum endpoint_state {
+	ENDPOINT_UNRESOLVED,
+	ENDPOINT_FOUND,
+	ENDPOINT_MISSING,   /* the fault says why */
+	ENDPOINT_AMBIGUOUS, /* there are several candidates */
+	ENDPOINT_MISTYPED,  /* it begins like a number, and is no node's name either */
+};
+
+struct endpoint {
+	const struct address *address;
+	enum endpoint_state state;
+	uint16_t lid;	      /* the one to send to; 0 if there is none */
+	uint8_t entry_number; /* the port by which it was reached from this host */
+	struct port *port;
+	struct finding fault;
+	GPtrArray *candidates;
+};
+
+void endpoint_init(struct endpoint *endpoint, const struct address *address);
+void endpoint_clear(struct endpoint *endpoint);
+
+/*
+ * Tries the cheap ways first: the SA for a GUID's LID, and the forwarding tables from this host
+ * for a LID's port. Where they fail, and for names, it discovers the fabric. The origin must be
+ * known. Returns false while facts are lacking.
+ */
+bool endpoint_resolve(struct endpoint *endpoint, struct fabric *fabric,
+		      struct directory *directory);
+
+static inline bool endpoint_is_refused(const struct endpoint *endpoint)
+{
+	return endpoint->state == ENDPOINT_AMBIGUOUS || endpoint->state == ENDPOINT_MISTYPED;
+}
+
+/* Hundreds of nodes can share a description, so a message lists only the first. */
+static inline unsigned endpoint_shown_candidates(const struct endpoint *endpoint)
+{
+	return endpoint->candidates ? MIN(endpoint->candidates->len, 16) : 0;
+}

@@ -1,0 +1,16 @@
+/* Following the linear forwarding tables. */
+#pragma once
+
+#include "route/path.h"
+
+enum walk_purpose {
+	WALK_CHECK, /* would a packet arrive? */
+	WALK_SEEK,  /* only to find the LID's owner: any link that is up will do */
+};
+
+/* Without a fault or a missing fact, the path ends at the port that owns the LID. */
+void unicast_walk(struct fabric *fabric, struct port *start, uint16_t lid,
+		  enum walk_purpose purpose, struct path *path);
+
+/* For a loop: the first of the path's hops that is part of the cycle. */
+unsigned path_cycle_start(const struct path *path);

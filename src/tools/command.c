@@ -1,0 +1,27 @@
+#include "tools/command.h"
+
+static enum status report_error(enum status status, GError **error)
+{
+	if (!*error)
+		return status;
+	complain("%s", (*error)->message);
+	status = status_worst(status, (*error)->code);
+	g_clear_error(error);
+	return status;
+}
+
+int command_main(const struct command *command, int argc, char **argv, command_body *body,
+		 void *context)
+{
+	enum status status = STATUS_OK;
+	GError *error = NULL;
+	struct output output;
+	char **operands;
+
+	output_init(&output);
+	if (options_parse(command, argc, argv, &operands, &error) == OPTIONS_RUN)
+		body(context, operands, &output, &status, &error);
+	status = report_error(status, &error);
+	output_close(&output, &error);
+	return report_error(status, &error);
+}

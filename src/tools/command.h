@@ -1,0 +1,13 @@
+/* The frame of every command's main(): options in, errors and the exit status out. */
+#pragma once
+
+#include "common/options.h"
+#include "common/status.h"
+#include "report/output.h"
+
+/* Sets the status if it runs to its end, and otherwise the error. */
+typedef bool command_body(void *context, char **operands, struct output *output,
+			  enum status *status, GError **error);
+
+int command_main(const struct command *command, int argc, char **argv, command_body *body,
+		 void *context);

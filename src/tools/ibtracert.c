@@ -1,0 +1,108 @@
+/* ibtracert: trace routes, one or millions, and name what breaks them. */
+#include "common/ports_file.h"
+#include "report/trace_report.h"
+#include "tools/command.h"
+#include "tools/session.h"
+
+struct arguments {
+	struct settings settings;
+	struct batch_options batch;
+	struct trace_report_options report;
+};
+
+#define ARGUMENT(member) .offset = offsetof(struct arguments, member)
+
+static const struct option_spec trace_options[] = {
+	{"ports-file", 0, "FILE", "trace each pair in this file; - is standard input", OPTION_TEXT,
+	 ARGUMENT(report.ports_file)},
+	{"both", 0, NULL, "trace the return path too", OPTION_FLAG, ARGUMENT(batch.both)},
+	{"all-lids", 0, NULL, "trace to every LID of the destination (LMC)", OPTION_FLAG,
+	 ARGUMENT(batch.all_lids)},
+	{"mlid", 'm', "MLID", "follow this multicast group's tree", OPTION_NUMBER,
+	 ARGUMENT(batch.mlid), .min = FIRST_MULTICAST_LID, .max = LAST_MULTICAST_LID},
+	{"force", 'f', NULL, "follow the tables even if no port has the LID", OPTION_FLAG,
+	 ARGUMENT(batch.force)},
+	{"no_info", 'n', NULL, "show only GUIDs and port numbers", OPTION_FLAG,
+	 ARGUMENT(report.terse)},
+	{"only-failed", 0, NULL, "leave out the traces that arrive", OPTION_FLAG,
+	 ARGUMENT(report.only_failed)},
+	{"json", 0, NULL, "write JSON Lines", OPTION_FLAG, ARGUMENT(report.json)},
+	{0},
+};
+
+static bool read_pairs(const struct arguments *arguments, char **operands, struct pair_list *list,
+		       GError **error)
+{
+	unsigned count = g_strv_length(operands);
+
+	if (arguments->batch.mlid && arguments->batch.all_lids)
+		return fail(error, STATUS_BAD_INPUT,
+			    "--all-lids is for unicast, and -m for multicast: choose one");
+	if (arguments->report.ports_file && count)
+		return fail(error, STATUS_BAD_INPUT,
+			    "give either --ports-file or a source and a destination, not both");
+	if (arguments->report.ports_file)
+		return ports_file_read(arguments->report.ports_file, list, error);
+	if (count != 2)
+		return fail(error, STATUS_BAD_INPUT,
+			    "expected a source and a destination, but got %u address%s; see --help",
+			    count, count == 1 ? "" : "es");
+	return pair_list_add(list, operands[0], operands[1], 0, error);
+}
+
+static unsigned lanes_for(const struct pair_list *list)
+{
+	for (unsigned i = 0; i < list->addresses->len; i++)
+		if (((struct address *)list->addresses->pdata[i])->kind == ADDRESS_GUID)
+			return 1U << LANE_SMP | 1U << LANE_SA;
+	return 1U << LANE_SMP;
+}
+
+static bool trace(void *context, char **operands, struct output *output, enum status *status,
+		  GError **error)
+{
+	struct arguments *arguments = context;
+	const struct settings *settings = &arguments->settings;
+	struct pair_list *list = pair_list_new(settings->expected);
+	struct session session = {0};
+
+	arguments->report.shows_progress = !settings->show_errors && !settings->debug;
+
+	bool done = read_pairs(arguments, operands, list, error) &&
+		    session_open(&session, settings, lanes_for(list), error) &&
+		    trace_report(session.fabric, list, arguments->batch, &arguments->report, output,
+				 status, error);
+
+	session_close(&session);
+	pair_list_free(list);
+	return done;
+}
+
+int main(int argc, char **argv)
+{
+	struct arguments arguments = {.settings = DEFAULT_SETTINGS};
+	const struct option_group groups[] = {
+		{"Tracing", trace_options, &arguments},
+		{"Addresses", address_options, &arguments.settings},
+		{"Local port", local_port_options, &arguments.settings},
+		{"Requests", mad_options, &arguments.settings},
+		{"General", general_options, &arguments.settings},
+		{0},
+	};
+	const struct command command = {
+		.name = "ibtracert",
+		.usage = "Usage: ibtracert [options] SOURCE DESTINATION\n"
+			 "       ibtracert [options] --ports-file FILE\n"
+			 "\n"
+			 "Traces InfiniBand routes, and names the node and port that break one.\n"
+			 "An address is a LID, a GUID, a GID or a node's name.\n",
+		.examples = "  ibtracert 4 16\n"
+			    "  ibtracert --both node01 node42\n"
+			    "  ibtracert -G 0x0002c90300080e85 0x0002c90300081a31\n"
+			    "  ibtracert -m 0xc000 4 16\n"
+			    "  ibtracert --only-failed --ports-file job.ports\n",
+		.groups = groups,
+	};
+
+	return command_main(&command, argc, argv, trace, &arguments);
+}
