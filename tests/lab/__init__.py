@@ -1,0 +1,1 @@
+"""A simulated InfiniBand fabric for the tests, the benchmarks and the demo."""
