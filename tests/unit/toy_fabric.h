@@ -1,0 +1,49 @@
+/* A fabric in plain arrays that answers SMPs over the scripted transport. Node n has LID n + 1. */
+#pragma once
+
+#include "fabric/model.h"
+#include "scripted_transport.h"
+
+enum { TOY_NODES = 512, TOY_PORTS = 24 };
+
+struct toy_port {
+	struct toy_node *peer;
+	uint8_t peer_number;
+	uint8_t state;
+};
+
+struct toy_node {
+	uint64_t guid;
+	uint16_t lid, top;
+	bool is_switch, is_mute;
+	uint8_t claimed_type; /* 0 for the truth */
+	struct toy_port ports[TOY_PORTS + 1];
+	uint8_t lft[TOY_NODES + LFT_BLOCK_LIDS];
+};
+
+struct toy_fabric {
+	unsigned count;
+	struct toy_node nodes[TOY_NODES]; /* the first is this host */
+	double loss;
+	GRand *random;
+	GHashTable *answered; /* the distinct questions, by node, attribute and modifier */
+	size_t answers;
+};
+
+struct toy_fabric *toy_new(uint32_t seed);
+void toy_free(struct toy_fabric *toy);
+
+struct toy_node *toy_add(struct toy_fabric *toy, bool is_switch);
+
+/* Uses the first free port of each, and returns a's; 0 if either has none. */
+unsigned toy_link(struct toy_node *a, struct toy_node *b);
+void toy_set_link_state(struct toy_node *node, unsigned number, enum port_state state);
+
+/* A host first, then a random connected graph of switches with the other hosts on it. */
+void toy_generate(struct toy_fabric *toy, unsigned switches, unsigned hosts);
+
+/* Fills the tables with shortest paths. */
+void toy_route(struct toy_fabric *toy);
+
+/* A responder for scripted_transport_new(). */
+void toy_respond(void *fabric, struct exchange *exchange);
