@@ -155,7 +155,8 @@ static const char *objection_to_name(const char *text, enum address_kind expecte
 	if (is_number && expected == ADDRESS_GUID)
 		return "is not a GUID: a GUID is not zero, and has at most 16 hexadecimal digits";
 	if (is_number)
-		return "is not a unicast LID: those run from 1 to 49151 (0xbfff); write a GUID with "
+		return "is not a unicast LID: those run from 1 to 49151 (0xbfff); write a GUID "
+		       "with "
 		       "0x or with all 16 digits";
 	if (inet_pton(AF_INET, text, ip) == 1)
 		return "is an IP address: give the port's LID, GUID or host name";
@@ -164,7 +165,8 @@ static const char *objection_to_name(const char *text, enum address_kind expecte
 	if (g_str_has_prefix(text, "0,"))
 		return "looks like a directed path: add -D";
 	if (text_has_hex_prefix(text) || text_consists_of(text, DIGITS " .,:;+-<>=/*?"))
-		return "is not a LID, a GUID or a name: write a LID as 53 or 0x35, and one at a time";
+		return "is not a LID, a GUID or a name: write a LID as 53 or 0x35, and one at a "
+		       "time";
 	return NULL;
 }
 

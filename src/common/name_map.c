@@ -80,8 +80,10 @@ static bool read_entry(void *context, struct typed_line *line, G_GNUC_UNUSED GEr
 	if (cursor.open_quote)
 		typed_line_complain(line, "the name's closing quote is missing");
 	if (more_follows)
-		typed_line_complain(line, "ignoring what follows the name \"%.80s\"; "
-				    "put quotes around the whole name", name);
+		typed_line_complain(line,
+				    "ignoring what follows the name \"%.80s\"; "
+				    "put quotes around the whole name",
+				    name);
 	add_entry(map, line, guid, name);
 	return true;
 }

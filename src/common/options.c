@@ -39,8 +39,9 @@ bool option_apply(const struct option_spec *spec, void *values, const char *argu
 	case OPTION_NUMBER:
 		if (!text_to_number(argument, spec->min, spec->max, &number))
 			return fail(error, STATUS_BAD_INPUT,
-				    spec->min > 255 ? "takes a number from 0x%x to 0x%x, not \"%.80s\""
-						    : "takes a number from %u to %u, not \"%.80s\"",
+				    spec->min > 255
+					    ? "takes a number from 0x%x to 0x%x, not \"%.80s\""
+					    : "takes a number from %u to %u, not \"%.80s\"",
 				    spec->min, spec->max, argument);
 		*(unsigned *)member = number;
 		break;

@@ -22,6 +22,5 @@ struct pair_list {
 struct pair_list *pair_list_new(enum address_kind expected);
 void pair_list_free(struct pair_list *list);
 
-
 bool pair_list_add(struct pair_list *list, const char *source, const char *destination,
 		   uint32_t line, GError **error);

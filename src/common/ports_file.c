@@ -76,6 +76,17 @@ static void release_held_rows(struct reader *reader, bool as_title)
 	reader->past_title = true;
 }
 
+/* A title may start with a date, but hardly with a LID, a GUID or a path. */
+static bool starts_with_number(const struct reader *reader)
+{
+	const char *cell = ports_row_cell(&reader->row, reader->row.first);
+	struct address *address = address_parse(cell, reader->list->expected, NULL);
+	bool is_number = address && address->kind != ADDRESS_NAME;
+
+	g_clear_pointer(&address, address_free);
+	return is_number;
+}
+
 static bool read_row(void *context, struct typed_line *line, GError **error)
 {
 	struct reader *reader = context;
@@ -95,8 +106,7 @@ static bool read_row(void *context, struct typed_line *line, GError **error)
 		return true;
 	}
 	if (!reader->past_title) {
-		if (reader->held_count < MAX_TITLE_ROWS &&
-		    !g_ascii_isdigit(*ports_row_cell(row, row->first))) {
+		if (reader->held_count < MAX_TITLE_ROWS && !starts_with_number(reader)) {
 			reader->held[reader->held_count++] =
 				(struct typed_line){line->file, line->number, g_strdup(line->text)};
 			return true;
@@ -130,8 +140,9 @@ bool ports_file_read(const char *path, struct pair_list *list, GError **error)
 				    "before a remark, and quotes around a name with spaces",
 				    reader.long_rows, plural(reader.long_rows));
 	if (!list->pairs->len)
-		return fail(error, STATUS_BAD_INPUT,
-			    "%s holds no pair to check: give a source and a destination on each line",
-			    typed_file_name(path));
+		return fail(
+			error, STATUS_BAD_INPUT,
+			"%s holds no pair to check: give a source and a destination on each line",
+			typed_file_name(path));
 	return true;
 }

@@ -53,9 +53,9 @@ void ports_row_split(struct ports_row *row, const char *text, bool holds_paths)
 	if (strpbrk(text, firm)) {
 		split_at(row, text, firm);
 
-		bool tab_only_aligns =
-			!strpbrk(text, punctuation) && (is_number_and_more(ports_row_cell(row, 0)) ||
-							is_number_and_more(ports_row_cell(row, 1)));
+		bool tab_only_aligns = !strpbrk(text, punctuation) &&
+				       (is_number_and_more(ports_row_cell(row, 0)) ||
+					is_number_and_more(ports_row_cell(row, 1)));
 
 		if (row->filled >= 2 && !tab_only_aligns)
 			return;
@@ -77,11 +77,12 @@ static bool take_word(const char **text, const char *const *words)
 /* A heading is made of these words alone, so that the hosts "src01" and "tokyo" are not one. */
 static enum heading classify(const char *cell)
 {
-	static const char *const sources[] = {"source", "src",	 "from",  "origin", "sender",
-					      "client", "start", "slid",  "sguid",  "sgid", NULL};
-	static const char *const destinations[] = {"destination", "dest", "dst",  "to",	  "target",
-						   "receiver",	  "server", "end", "dlid", "dguid",
-						   "dgid",	  NULL};
+	static const char *const sources[] = {"source", "src",	  "from",  "origin",
+					      "sender", "client", "start", "slid",
+					      "sguid",	"sgid",	  NULL};
+	static const char *const destinations[] = {"destination", "dest",     "dst",	"to",
+						   "target",	  "receiver", "server", "end",
+						   "dlid",	  "dguid",    "dgid",	NULL};
 	static const char *const qualifiers[] = {"lid",	 "guid",    "gid",  "port", "node", "host",
 						 "name", "address", "addr", "path", "id",   NULL};
 	enum heading heading = HEADING_OTHER;

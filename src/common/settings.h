@@ -7,8 +7,8 @@
 enum { MAX_SMP_WINDOW = 128 };
 
 struct settings {
-	const char *ca;	      /* NULL for any */
-	unsigned port;	      /* 0 for any */
+	const char *ca; /* NULL for any */
+	unsigned port;	/* 0 for any */
 	enum address_kind expected;
 	const char *name_map; /* NULL for the default */
 	unsigned sm_lid;      /* 0 for the local port's SM */

@@ -151,7 +151,8 @@ const char *field_take(struct field_cursor *cursor, const char *separators)
 	char *field = cursor->rest + strspn(cursor->rest, BLANKS);
 	bool quoted = *field == '"' || *field == '\'';
 	char *end;
-	char *after = quoted ? unquote(cursor, field, &end) : skip_unquoted(field, separators, &end);
+	char *after =
+		quoted ? unquote(cursor, field, &end) : skip_unquoted(field, separators, &end);
 
 	after += strspn(after, BLANKS);
 	if (!*after || *after == '#') {

@@ -114,7 +114,8 @@ static void collect_by_name(GPtrArray *matches, const struct directory *director
 	if (matches->len || address->port == ANY_PORT)
 		return;
 
-	g_autofree char *node = g_strndup(address->name, strrchr(address->name, ':') - address->name);
+	g_autofree char *node =
+		g_strndup(address->name, strrchr(address->name, ':') - address->name);
 
 	collect_name(matches, directory, node, address->port);
 }

@@ -85,7 +85,8 @@ static bool prepare(struct mad_request *request, struct mad_message *message, un
 	}
 	if (question->subject == SUBJECT_PEER) {
 		via = question->port;
-		/* If the port turns out to be down, that settles the question and ends the retries. */
+		/* If the port turns out to be down, that settles the question and ends the retries.
+		 */
 		if (attempt)
 			need_port_info(wire->fabric, via);
 	} else if (question->port) {
@@ -198,9 +199,8 @@ static void ask(struct fact_source *source, const struct question *question)
 		target = &wire->sa_target;
 	else if (attribute != IB_ATTR_NODE_INFO)
 		target = &station_of(wire, question->port)->target;
-	*errand = (struct errand){{&handler, target, .attribute = attribute},
-				  wire,
-				  .question = *question};
+	*errand = (struct errand){
+		{&handler, target, .attribute = attribute}, wire, .question = *question};
 	mad_engine_submit(wire->engine, &errand->request);
 }
 

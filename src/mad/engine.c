@@ -49,7 +49,7 @@ struct mad_engine {
 	size_t replies;
 	struct mad_totals totals;
 	GError *failure;
-	unsigned finishes;	 /* in this run */
+	unsigned finishes;	  /* in this run */
 	unsigned lanes_with_news; /* one bit for each with a finished or newly overdue request */
 	unsigned flight_count;
 	struct flight flights[MAX_FLIGHTS];
@@ -62,8 +62,8 @@ struct mad_engine *mad_engine_new(struct mad_transport *transport,
 
 	engine->transport = transport;
 	engine->config = *config;
-	lane_init(&engine->lanes[LANE_SMP],
-		  (struct lane_limits){config->smp_window, MOST_SMPS, .per_target = 2, .attempts = 5});
+	lane_init(&engine->lanes[LANE_SMP], (struct lane_limits){config->smp_window, MOST_SMPS,
+								 .per_target = 2, .attempts = 5});
 	/* The SA is only ever a short cut, so a dead one is not waited for long. */
 	lane_init(&engine->lanes[LANE_SA],
 		  (struct lane_limits){8, MOST_SA_QUERIES, .per_target = 8, .attempts = 2});
@@ -229,7 +229,8 @@ static void handle_reply(struct mad_engine *engine, struct flight *flight, const
 	} else if (verdict == VERDICT_BUSY) {
 		observe(engine, EVENT_BUSY, flight, 0);
 		flight->tid = 0;
-		flight->deadline = engine->now + attempt_timeout_ms(engine, flight->attempt) * MS / 4;
+		flight->deadline =
+			engine->now + attempt_timeout_ms(engine, flight->attempt) * MS / 4;
 	} else if (verdict == VERDICT_GARBLED) {
 		observe(engine, EVENT_GARBLED, flight, 0);
 		retry(engine, flight);

@@ -133,10 +133,9 @@ static bool explain_absence(const GArray *ports, const struct port_wish *wish, G
 
 		exists |= meets(port, wish);
 		is_infiniband |= meets(port, wish) && port->is_infiniband;
-		g_string_append_printf(present, "%s%s port %u (%s)", i ? ", " : "", port->device,
-				       port->number,
-				       port->is_infiniband ? port_state_name(port->state)
-							   : "Ethernet");
+		g_string_append_printf(
+			present, "%s%s port %u (%s)", i ? ", " : "", port->device, port->number,
+			port->is_infiniband ? port_state_name(port->state) : "Ethernet");
 	}
 	if (wish->device)
 		g_string_append_printf(wanted, " CA \"%s\"", wish->device);
@@ -148,8 +147,9 @@ static bool explain_absence(const GArray *ports, const struct port_wish *wish, G
 			    wanted->str, present->str);
 	return fail(error, STATUS_UNCHECKED, "no usable port%s%s: %s. This host has %s",
 		    wanted->len ? " matches" : "", wanted->str,
-		    is_infiniband ? "the InfiniBand link is down; check the cable"
-				  : "Ethernet (RoCE) has no subnet to manage, so InfiniBand is needed",
+		    is_infiniband
+			    ? "the InfiniBand link is down; check the cable"
+			    : "Ethernet (RoCE) has no subnet to manage, so InfiniBand is needed",
 		    present->str);
 }
 

@@ -54,7 +54,8 @@ const uint8_t *packet_payload(const uint8_t *mad, enum mad_lane lane)
 
 enum mad_verdict packet_judge(const uint8_t *mad, size_t length, const struct mad_message *request)
 {
-	bool has_payload = length >= layouts[request->lane].payload_offset + (size_t)MAD_PAYLOAD_BYTES;
+	bool has_payload =
+		length >= layouts[request->lane].payload_offset + (size_t)MAD_PAYLOAD_BYTES;
 	uint16_t status = packet_status(mad);
 
 	if (field32(mad, IB_MAD_BASEVER_F) != 1 ||

@@ -51,7 +51,8 @@ static int await_input(const struct umad_transport *umad, unsigned wait_ms)
 	if (descriptors[SMI] == descriptors[GSI])
 		return umad_poll(descriptors[SMI], (int)wait_ms) ? -1 : descriptors[SMI];
 
-	struct pollfd polled[SIDES] = {{descriptors[SMI], POLLIN, 0}, {descriptors[GSI], POLLIN, 0}};
+	struct pollfd polled[SIDES] = {{descriptors[SMI], POLLIN, 0},
+				       {descriptors[GSI], POLLIN, 0}};
 
 	if (poll(polled, SIDES, (int)wait_ms) <= 0)
 		return -1;

@@ -7,8 +7,9 @@
 
 void json_append(json_object *value, GString *to)
 {
-	g_string_append(to, json_object_to_json_string_ext(
-				    value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
+	g_string_append(to,
+			json_object_to_json_string_ext(
+				value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
 	json_object_put(value);
 }
 
@@ -85,7 +86,8 @@ static void put_finding(json_object *object, const struct fabric *fabric,
 
 	json_put_text(object, "kind", finding_kind(finding));
 	put(object, "at",
-	    finding->at ? json_end(fabric, finding->at) : json_end_of_address(address, address->lid));
+	    finding->at ? json_end(fabric, finding->at)
+			: json_end_of_address(address, address->lid));
 	put(object, "peer", json_end(fabric, finding_peer(finding)));
 	json_put_text(object, "detail", detail);
 }

@@ -16,7 +16,8 @@ void output_flush(struct output *output)
 {
 	GString *text = output->text;
 
-	if (!output->error && (fwrite(text->str, 1, text->len, stdout) < text->len || fflush(stdout)))
+	if (!output->error &&
+	    (fwrite(text->str, 1, text->len, stdout) < text->len || fflush(stdout)))
 		output->error = errno;
 	g_string_truncate(text, 0);
 }

@@ -10,7 +10,8 @@ enum { FIRST_AFTER_US = 400 * 1000, EVERY_US = 100 * 1000 };
 void progress_init(struct progress *progress, bool wanted)
 {
 	*progress = (struct progress){
-		.is_enabled = wanted && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb"),
+		.is_enabled =
+			wanted && isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb"),
 		.next_at = g_get_monotonic_time() + FIRST_AFTER_US,
 	};
 }

@@ -79,11 +79,13 @@ static char *say_down(const struct words *words, const struct port *port)
 
 static char *say_not_active(const struct words *words, const struct port *port)
 {
-	g_autofree char *link =
-		words->peer_port ? g_strdup_printf(", linked to %s,", words->peer_port) : g_strdup("");
+	g_autofree char *link = words->peer_port
+					? g_strdup_printf(", linked to %s,", words->peer_port)
+					: g_strdup("");
 
-	return g_strdup_printf("%s%s is in state %s, not Active: no subnet manager has brought it up",
-			       words->port, link, port_state_name(port->info.state));
+	return g_strdup_printf(
+		"%s%s is in state %s, not Active: no subnet manager has brought it up", words->port,
+		link, port_state_name(port->info.state));
 }
 
 static char *say_misdelivered(const struct words *words, const struct finding *finding)
@@ -94,8 +96,9 @@ static char *say_misdelivered(const struct words *words, const struct finding *f
 		return g_strdup_printf("%s keeps packets for %s, which are not meant for it",
 				       words->port, words->lids);
 	if (port_owns_lid(receiver, finding->lid))
-		return g_strdup_printf("%s delivers %s to %s, which has the same LID as the destination",
-				       words->port, words->lids, words->peer_port);
+		return g_strdup_printf(
+			"%s delivers %s to %s, which has the same LID as the destination",
+			words->port, words->lids, words->peer_port);
 	return g_strdup_printf("%s delivers %s to the wrong port, %s (LID %u)", words->port,
 			       words->lids, words->peer_port, port_known_lid(receiver));
 }
@@ -141,22 +144,24 @@ static char *say(const struct words *words, const struct finding *finding)
 		return g_strdup_printf("%s has no route for %s%s: the table entry is 255",
 				       words->node, words->lids, words->arrival);
 	case CAUSE_ENTRY_INVALID:
-		return g_strdup_printf("%s has no route for %s%s: the table names port %u, of only %u",
-				       words->node, words->lids, words->arrival, finding->value,
-				       finding->at->node->port_count);
+		return g_strdup_printf(
+			"%s has no route for %s%s: the table names port %u, of only %u",
+			words->node, words->lids, words->arrival, finding->value,
+			finding->at->node->port_count);
 	case CAUSE_ABOVE_TOP:
 		return g_strdup_printf("%s has no route for %s%s: its LinearFDBTop is only %u",
 				       words->node, words->lids, words->arrival, finding->value);
 	case CAUSE_OFF_TREE:
-		return g_strdup_printf("%s has no route for %s%s: %s", words->node, words->lids,
-				       words->arrival,
-				       finding->value ? "its part of the tree is not joined to the destination's"
-						      : "it is not on the group's tree");
+		return g_strdup_printf(
+			"%s has no route for %s%s: %s", words->node, words->lids, words->arrival,
+			finding->value ? "its part of the tree is not joined to the destination's"
+				       : "it is not on the group's tree");
 	case CAUSE_NOT_FORWARDED:
 		return g_strdup_printf("%s is not in the forwarding mask for %s, so %s %s",
 				       words->port, words->lids, words->peer_node,
-				       node_is_switch(finding->at->peer->node) ? "is cut off the tree"
-									       : "is not a member");
+				       node_is_switch(finding->at->peer->node)
+					       ? "is cut off the tree"
+					       : "is not a member");
 	case CAUSE_TOO_MANY_HOPS:
 		return g_strdup_printf("the route for %s passes the limit of 63 hops at %s",
 				       words->lids, words->node);
@@ -165,8 +170,8 @@ static char *say(const struct words *words, const struct finding *finding)
 	case CAUSE_NOT_ACTIVE:
 		return say_not_active(words, finding->at);
 	case CAUSE_LOOP:
-		return g_strdup_printf("%s sends %s back to %s, in a loop", words->port, words->lids,
-				       words->peer_node);
+		return g_strdup_printf("%s sends %s back to %s, in a loop", words->port,
+				       words->lids, words->peer_node);
 	case CAUSE_MISDELIVERED:
 		return say_misdelivered(words, finding);
 	case CAUSE_NO_PEER:
@@ -218,8 +223,10 @@ char *refusal_sentence(const struct fabric *fabric, const struct endpoint *endpo
 	GString *sentence = g_string_new(NULL);
 	unsigned shown = endpoint_shown_candidates(endpoint);
 
-	g_string_printf(sentence, "%s is ambiguous; choose one of these %u ports by its full name, "
-			":port or GUID", label, endpoint->candidates->len);
+	g_string_printf(sentence,
+			"%s is ambiguous; choose one of these %u ports by its full name, "
+			":port or GUID",
+			label, endpoint->candidates->len);
 	for (unsigned i = 0; i < shown; i++) {
 		const struct port *port = endpoint->candidates->pdata[i];
 		g_autofree char *name = node_phrase(fabric, port);

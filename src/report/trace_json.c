@@ -57,7 +57,8 @@ void trace_json_append(struct trace_json *style, const struct trace *trace, uint
 	append_end(style, path->start, trace->source->address, trace->source->lid, to);
 	g_string_append(to, ",\"dst\":");
 	append_end(style, trace->target, trace->destination->address, trace->destination_lid, to);
-	g_string_append(to, trace_is_ok(trace) ? ",\"ok\":true,\"hops\":[" : ",\"ok\":false,\"hops\":[");
+	g_string_append(to, trace_is_ok(trace) ? ",\"ok\":true,\"hops\":["
+					       : ",\"ok\":false,\"hops\":[");
 	for (unsigned hop = 0; hop < path->length; hop++) {
 		g_string_append(to, hop ? ",{\"from\":" : "{\"from\":");
 		port_cache_append(&style->ends, path->exits[hop], to);

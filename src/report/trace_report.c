@@ -128,7 +128,8 @@ bool trace_report(struct fabric *fabric, const struct pair_list *list, struct ba
 	struct batch_totals totals = {0};
 
 	/* The stock tool names both ends of a multicast trace even with -n. */
-	batch.labels_hops = !options->only_failed && (options->json || !options->terse || batch.mlid);
+	batch.labels_hops =
+		!options->only_failed && (options->json || !options->terse || batch.mlid);
 	batch.identifies_end = options->json;
 	trace_text_init(&report.text);
 	trace_json_init(&report.json);

@@ -100,9 +100,9 @@ static void append_failure(const struct trace_text *style, const struct trace *t
 			       trace->destination->address->label);
 	if (style->shows_lid && trace->destination_lid)
 		g_string_append_printf(to, " using lid %u", trace->destination_lid);
-	g_string_append_printf(to, ": %s%s",
-			       !trace->path.start && fault->at ? "the source is out of reach, as " : "",
-			       sentence);
+	g_string_append_printf(
+		to, ": %s%s",
+		!trace->path.start && fault->at ? "the source is out of reach, as " : "", sentence);
 	if (identity)
 		g_string_append_printf(to, " [%s]", identity);
 	g_string_append_c(to, '\n');
@@ -115,8 +115,8 @@ void trace_text_append(struct trace_text *style, const struct trace *trace, uint
 
 	if (path->start) {
 		g_string_append(to, "From ");
-		port_cache_append(&style->ends, &path->start->node->ports[trace->source->entry_number],
-				  to);
+		port_cache_append(&style->ends,
+				  &path->start->node->ports[trace->source->entry_number], to);
 		g_string_append_c(to, '\n');
 	}
 	for (unsigned hop = 0; hop < path->length; hop++)
@@ -147,11 +147,12 @@ void trace_text_summarise(const struct trace_text *style, const struct batch_tot
 	for (unsigned i = 0; i < groups->len; i++) {
 		const struct cause_group *group = groups->pdata[i];
 		g_autofree char *sentence = group_sentence(style->fabric, group);
-		g_autofree char *identity = group->finding.at ? node_identity(group->finding.at) : NULL;
+		g_autofree char *identity =
+			group->finding.at ? node_identity(group->finding.at) : NULL;
 		g_autofree char *lines = examples_phrase("line", &group->lines);
 
-		g_string_append_printf(to, "  %s: %zu pair%s\n      %s%s%s\n", sentence, group->pairs,
-				       plural(group->pairs), identity ? identity : "",
+		g_string_append_printf(to, "  %s: %zu pair%s\n      %s%s%s\n", sentence,
+				       group->pairs, plural(group->pairs), identity ? identity : "",
 				       identity ? "; " : "", lines);
 	}
 }

@@ -77,10 +77,9 @@ static void refuse_line(struct batch *batch, uint32_t line)
 	const struct trace *trace = &batch->trace;
 
 	batch->totals->refused_lines++;
-	batch->observer->refusal(batch->observer->context,
-				 endpoint_is_refused(trace->source) ? trace->source
-								    : trace->destination,
-				 line);
+	batch->observer->refusal(
+		batch->observer->context,
+		endpoint_is_refused(trace->source) ? trace->source : trace->destination, line);
 }
 
 /* Returns what the trace says of its pair. */
@@ -128,7 +127,8 @@ static bool report_pair(struct fabric *fabric, struct batch *batch, size_t job, 
 
 static bool fetch_and_report(struct fabric *fabric, struct batch *batch, GError **error)
 {
-	const struct jobs jobs = {(size_t)batch->list->pairs->len * batch->directions, fetch_for_pair,
+	const struct jobs jobs = {(size_t)batch->list->pairs->len * batch->directions,
+				  fetch_for_pair,
 				  batch->observer->show_progress ? show_progress : NULL, batch};
 	size_t refused_job = SIZE_MAX;
 

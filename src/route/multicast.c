@@ -1,6 +1,7 @@
 #include "route/multicast.h"
 
-/* Extends the path, which ends where the flood from the source began, to a switch that it reached. */
+/* Extends the path, which ends where the flood from the source began, to a switch that it reached.
+ */
 static bool follow_to(struct fabric *fabric, const struct tree *tree, const struct node *node,
 		      struct path *path)
 {
@@ -73,7 +74,8 @@ static void find_break(struct fabric *fabric, struct tree *tree, struct node *go
 		return;
 	for (unsigned i = 0; i < near->forks->len; i++) {
 		const struct fork *fork = near->forks->pdata[i];
-		/* If the destination's packets come in by a port, the source's should go out by it. */
+		/* If the destination's packets come in by a port, the source's should go out by it.
+		 */
 		struct port *way_back = tree_entry(tree, FROM_DESTINATION, fork->node);
 		bool is_gap = way_back && !tree_entry(tree, FROM_SOURCE, way_back->peer->node);
 
@@ -87,10 +89,13 @@ static void find_break(struct fabric *fabric, struct tree *tree, struct node *go
 
 	struct port *cut = find_cut(fabric, near, far);
 
-	if (cut && !(follow_to(fabric, tree, cut->node, path) && path_cross(fabric, path, cut, true)))
+	if (cut &&
+	    !(follow_to(fabric, tree, cut->node, path) && path_cross(fabric, path, cut, true)))
 		return;
-	path_fail(path, (struct finding){CAUSE_OFF_TREE, path_end(path), path_end(path)->node,
-					 .value = tree_fork(tree, fabric, path_end(path)->node)->forward_count});
+	path_fail(path,
+		  (struct finding){
+			  CAUSE_OFF_TREE, path_end(path), path_end(path)->node,
+			  .value = tree_fork(tree, fabric, path_end(path)->node)->forward_count});
 }
 
 /* From the first switch to the destination. */
@@ -131,7 +136,8 @@ void multicast_walk(struct fabric *fabric, struct tree *tree, struct port *sourc
 		return;
 	if (!node_is_switch(source->node) && !path_cross(fabric, path, source, true))
 		return;
-	if (node_is_switch(path_end(path)->node) && !cross_switches(fabric, tree, destination, path))
+	if (node_is_switch(path_end(path)->node) &&
+	    !cross_switches(fabric, tree, destination, path))
 		return;
 	/* A member hears itself through its adapter, and not through the switch. */
 	if (path_check_end(fabric, path, destination) && source == destination)

@@ -22,7 +22,8 @@ static bool resolve_ends(struct tracer *tracer, struct fabric *fabric, struct tr
 
 	bool has_destination = endpoint_resolve(trace->destination, fabric, &tracer->directory);
 
-	trace->is_refused = endpoint_is_refused(trace->source) || endpoint_is_refused(trace->destination);
+	trace->is_refused =
+		endpoint_is_refused(trace->source) || endpoint_is_refused(trace->destination);
 	trace->target = trace->destination->port;
 	return has_source && has_destination;
 }

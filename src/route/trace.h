@@ -6,9 +6,9 @@
 
 struct tracer {
 	struct directory directory;
-	struct tree *tree;  /* NULL for unicast */
-	bool force;	    /* report what the tables do even with a LID that no port has */
-	bool labels_hops;   /* the report shows every hop's name and LID */
+	struct tree *tree;   /* NULL for unicast */
+	bool force;	     /* report what the tables do even with a LID that no port has */
+	bool labels_hops;    /* the report shows every hop's name and LID */
 	bool identifies_end; /* it shows the destination of a trace that did not get there */
 };
 

@@ -63,7 +63,8 @@ static enum fact read_mask(struct fork *fork, struct fabric *fabric, uint16_t ml
 	fork->unread = SUBJECT_MFT;
 	fork->forward_count = 0;
 	for (unsigned number = 1; number <= node->port_count; number++) {
-		enum fact part = need_mft_entry(fabric, node, mlid, number, &fork->forwards[number]);
+		enum fact part =
+			need_mft_entry(fabric, node, mlid, number, &fork->forwards[number]);
 
 		fork->forward_count += fork->forwards[number];
 		if (part != FACT_KNOWN)

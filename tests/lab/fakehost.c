@@ -3,7 +3,7 @@
  *
  * Paths of InfiniBand's sysfs, devices and settings are looked up below FAKEHOST_ROOT. A device is
  * a plain file there: it keeps what is written to it, logs each registered class in FILE.classes,
- * and with mode 0 refuses even root.
+ * and with mode 0 refuses even root. FAKEHOST_ONLY narrows this to the paths that contain it.
  */
 #include <dirent.h>
 #include <dlfcn.h>
@@ -26,7 +26,10 @@ static const char *redirect(const char *path, char moved[PATH_MAX])
 	static const char *const faked[] = {"/sys/class/infiniband", "/dev/infiniband",
 					    "/etc/infiniband-diags/", "/etc/rdma/"};
 	const char *root = getenv("FAKEHOST_ROOT");
+	const char *only = getenv("FAKEHOST_ONLY");
 
+	if (only && !strstr(path, only))
+		return path;
 	for (size_t i = 0; root && i < sizeof(faked) / sizeof(*faked); i++) {
 		if (strstr(path, faked[i])) {
 			snprintf(moved, PATH_MAX, "%s%s", root, path);
@@ -111,7 +114,8 @@ int ioctl(int fd, unsigned long request, ...)
 	void *argument = va_arg(args, void *);
 	va_end(args);
 
-	if (_IOC_TYPE(request) != RDMA_IOCTL_MAGIC || fstat(fd, &status) || !S_ISREG(status.st_mode))
+	if (_IOC_TYPE(request) != RDMA_IOCTL_MAGIC || fstat(fd, &status) ||
+	    !S_ISREG(status.st_mode))
 		return REAL(ioctl)(fd, request, argument);
 	return request == IB_USER_MAD_REGISTER_AGENT ? log_class(fd, argument) : 0;
 }

@@ -35,6 +35,11 @@ static bool patch(const struct ibmad_port *port, char **words)
 	if (str2drpath(&node.drpath, words[0], 0, 0) < 0 ||
 	    !smp_query_via(data, &node, attribute, modifier, 0, port))
 		return false;
+	/* In a Set of PortInfo, 0 leaves a state as it is. */
+	if (attribute == IB_ATTR_PORT_INFO) {
+		mad_set_field(data, 0, IB_PORT_STATE_F, 0);
+		mad_set_field(data, 0, IB_PORT_PHYS_STATE_F, 0);
+	}
 	for (char **byte = words + 4; *byte && offset < sizeof(data); byte++)
 		data[offset++] = number(*byte);
 	return smp_set_via(data, &node, attribute, modifier, 0, port);
@@ -77,7 +82,8 @@ int main(int argc, char **argv)
 	else if (argc == 2 && !strcmp(argv[1], "join"))
 		done = join(port);
 	else
-		fputs("usage: labctl patch PATH ATTRIBUTE MODIFIER OFFSET BYTE... | join\n", stderr);
+		fputs("usage: labctl patch PATH ATTRIBUTE MODIFIER OFFSET BYTE... | join\n",
+		      stderr);
 	mad_rpc_close_port(port);
 	return done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -95,11 +95,10 @@ class Simulator:
         self.found = self.survey()
         self.by_name = {node.name: node for node in self.found.nodes.values()}
         if isinstance(self.plan, Topology):
-            # ibsim_text() gives GUIDs in the plan's order.
-            in_order = sorted(self.found.nodes.values(), key=lambda node: node.guid)
-            for node, key in zip(in_order, self.plan.nodes):
-                node.key = key
-                self.by_name[key] = node
+            keys = {node.guid: node.key for node in self.plan.nodes.values()}
+            for node in self.found.nodes.values():
+                node.key = keys[node.guid]
+                self.by_name[node.key] = node
 
     def _start_sm(self) -> None:
         folders = {"OSM_CACHE_DIR": str(self.directory), "OSM_TMP_DIR": str(self.directory)}
@@ -150,7 +149,7 @@ class Simulator:
         return result, json.loads(stats.read_text() or '{"mads": 0, "sets": 0}')
 
     def survey(self) -> Topology:
-        text = self.run(STOCK / "ibnetdiscover", check=True).stdout
+        text = self.run(STOCK / "ibnetdiscover", check=True, errors="replace").stdout
         topology = parse_ibnetdiscover(text)
         origin = int(text.split("Initiated from node ")[1].split()[0], 16)
         self.origin = next(node for node in topology.nodes.values() if node.guid == origin)
@@ -165,6 +164,10 @@ class Simulator:
         self.commands_sent += 1
         wait_until(lambda: self._log("ibsim.log").count("verbose level") >= self.commands_sent,
                    "ibsim's console")
+
+    def stop_sm(self) -> None:
+        self.opensm.terminate()
+        self.opensm.wait()
 
     def freeze_sm(self) -> None:
         self.opensm.send_signal(signal.SIGSTOP)

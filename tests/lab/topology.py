@@ -14,7 +14,7 @@ class Node:
     key: str  # what ibsim's console knows it by
     name: str
     port_count: int
-    guid: int = 0
+    guid: int
     links: dict[int, tuple[Node, int]] = field(default_factory=dict, repr=False)
     # By addressable port: 0 on a switch. Only ibnetdiscover's text has these.
     lids: dict[int, int] = field(default_factory=dict)
@@ -46,7 +46,8 @@ class Topology:
         self.nodes: dict[str, Node] = {}
 
     def add(self, kind: str, key: str, port_count: int, name: str = "") -> Node:
-        self.nodes[key] = Node(kind, key, name or key, port_count)
+        guid = 0x0002C90300000000 + 16 * (len(self.nodes) + 1)
+        self.nodes[key] = Node(kind, key, name or key, port_count, guid)
         return self.nodes[key]
 
     def link(self, a: Node, b: Node, a_port: int = 0, b_port: int = 0) -> None:
@@ -89,9 +90,8 @@ class Topology:
 
     def ibsim_text(self) -> str:
         lines = []
-        for number, node in enumerate(self.nodes.values(), 1):
-            guid = node.guid or 0x0002C90300000000 + number * 16
-            lines += [f"{node.kind.lower()}guid=0x{guid:x}",
+        for node in self.nodes.values():
+            lines += [f"{node.kind.lower()}guid=0x{node.guid:x}",
                       f'{node.kind} {node.port_count} "{node.key}" # "{node.name}"']
             lines += [f'[{port}] "{peer.key}"[{peer_port}] w=2 s=4'
                       for port, (peer, peer_port) in sorted(node.links.items())]
@@ -106,7 +106,7 @@ PORT_LINE = re.compile(r'\[(\d+)\](?:\((\w+)\))?\s*"(.*?)"\[(\d+)\].*?#(?: lid (
 def parse_ibnetdiscover(text: str) -> Topology:
     topology = Topology()
     cables = []
-    for line in text.splitlines():
+    for line in text.split("\n"):
         if match := NODE_LINE.match(line):
             kind, port_count, key, guid, name, lid = match.groups()
             node = topology.add(kind, key, int(port_count), name)

@@ -106,12 +106,13 @@ static void test_every_guid_spelling_agrees(void)
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
 	for (int round = 0; round < 2000; round++) {
-		uint64_t guid = ((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >> round % 40;
+		uint64_t guid =
+			((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >> round % 40;
 		g_autofree char *digits = g_strdup_printf("%016" PRIx64, guid |= 0x10000);
 		g_autofree char *label = g_strconcat("GUID 0x", digits, NULL);
 		g_autofree char *shortest = g_strdup_printf("0X%" PRIX64, guid);
-		g_autofree char *grouped = g_strdup_printf("%.4s:%.4s:%.4s:%.4s", digits, digits + 4,
-							   digits + 8, digits + 12);
+		g_autofree char *grouped = g_strdup_printf("%.4s:%.4s:%.4s:%.4s", digits,
+							   digits + 4, digits + 8, digits + 12);
 
 		for (enum address_kind kind = ADDRESS_LID; kind <= ADDRESS_GUID; kind++) {
 			assert_label(digits, kind, label);

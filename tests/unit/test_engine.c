@@ -79,7 +79,8 @@ static void submit(struct rig *rig, enum mad_lane lane, unsigned target, uint16_
 	struct probe *probe = &rig->probes[rig->count++];
 
 	rig->targets[target].lane = lane;
-	*probe = (struct probe){{&handler, &rig->targets[target], .attribute = attribute}, .rig = rig};
+	*probe = (struct probe){{&handler, &rig->targets[target], .attribute = attribute},
+				.rig = rig};
 	mad_engine_submit(rig->engine, &probe->request);
 }
 
@@ -110,7 +111,8 @@ static void test_windows(void)
 		enum mad_lane lane;
 		unsigned targets, window;
 	} cases[] = {
-		{LANE_SMP, 100, 8}, {LANE_SMP, 1, 2}, {LANE_PMA, 100, 128}, {LANE_PMA, 1, 4}, {LANE_SA, 1, 8},
+		{LANE_SMP, 100, 8}, {LANE_SMP, 1, 2}, {LANE_PMA, 100, 128},
+		{LANE_PMA, 1, 4},   {LANE_SA, 1, 8},
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -122,7 +124,8 @@ static void test_windows(void)
 		g_assert_cmpuint(rig->script->sent, ==, 1280);
 		g_assert_cmpuint(rig->script->peak_in_flight, ==, cases[i].window);
 		/* The window was never less than full. */
-		g_assert_cmpint(rig->script->now_us, ==, 1280 / cases[i].window * SCRIPTED_DELAY_US);
+		g_assert_cmpint(rig->script->now_us, ==,
+				1280 / cases[i].window * SCRIPTED_DELAY_US);
 		tear_down(rig, NULL);
 	}
 }
@@ -219,7 +222,8 @@ static void test_redirects_are_bounded(struct rig *rig, G_GNUC_UNUSED const void
 	g_assert_cmpuint(rig->attempts[1], ==, 4);
 }
 
-static void mute_first_50(struct exchange *exchange, unsigned request, G_GNUC_UNUSED unsigned attempt)
+static void mute_first_50(struct exchange *exchange, unsigned request,
+			  G_GNUC_UNUSED unsigned attempt)
 {
 	exchange->is_dropped = request < 50;
 }
@@ -242,7 +246,8 @@ static void test_silent_node_is_spared(struct rig *rig, G_GNUC_UNUSED const void
 	g_assert_cmpuint(rig->script->sent, <=, 15);
 }
 
-static void test_one_lost_attribute_spares_the_rest(struct rig *rig, G_GNUC_UNUSED const void *unused)
+static void test_one_lost_attribute_spares_the_rest(struct rig *rig,
+						    G_GNUC_UNUSED const void *unused)
 {
 	for (unsigned i = 0; i < 60; i++)
 		submit(rig, LANE_SMP, 0, i < 50 ? IB_ATTR_LINEARFORWTBL : IB_ATTR_PORT_INFO);

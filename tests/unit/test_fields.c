@@ -61,7 +61,8 @@ static void test_quoted_cells_survive(void)
 			g_string_append_printf(line, "%s\"", cell ? separators[round % 4] : "");
 			g_string_append(expected, cell ? "|" : "");
 			for (int left = g_rand_int_range(random, 1, 6); left > 0; left--) {
-				char byte = alphabet[g_rand_int_range(random, 0, sizeof(alphabet) - 1)];
+				char byte =
+					alphabet[g_rand_int_range(random, 0, sizeof(alphabet) - 1)];
 
 				g_string_append_c(expected, byte);
 				g_string_append_printf(line, byte == '"' ? "\"%c" : "%c", byte);

@@ -75,7 +75,8 @@ static void test_top_is_inclusive(struct line *line, G_GNUC_UNUSED const void *u
 	g_assert_true(line->path.fault.at == &line->far->ports[1]);
 }
 
-static void test_only_enhanced_port0_has_a_state(struct line *line, G_GNUC_UNUSED const void *unused)
+static void test_only_enhanced_port0_has_a_state(struct line *line,
+						 G_GNUC_UNUSED const void *unused)
 {
 	line->far->ports[0].info.state = PORT_INIT;
 	g_assert_cmpint(walk(line, FAR_SWITCH_LID), ==, CAUSE_NONE);
@@ -95,9 +96,9 @@ static void test_armed_port_receives_only(struct line *line, G_GNUC_UNUSED const
 static void test_missing_fact_is_not_success(struct line *line, G_GNUC_UNUSED const void *unused)
 {
 	enum fact *facts[] = {
-		&line->source->info_fact,	   &line->near->forwarding->info_fact,
-		&line->near->ports[32].info_fact,  &line->far->forwarding->lft_facts[0],
-		&line->far->ports[32].peer_fact, &line->destination->info_fact,
+		&line->source->info_fact,	  &line->near->forwarding->info_fact,
+		&line->near->ports[32].info_fact, &line->far->forwarding->lft_facts[0],
+		&line->far->ports[32].peer_fact,  &line->destination->info_fact,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(facts); i++) {

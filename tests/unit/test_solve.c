@@ -51,8 +51,8 @@ static struct verdict push_packet(const struct toy_node *node, uint16_t lid)
 		const struct toy_port *port = &node->ports[exit];
 
 		if (port->state != PORT_ACTIVE)
-			return stop(port->state == PORT_DOWN ? "link-down" : "link-not-active", node,
-				    exit, hops);
+			return stop(port->state == PORT_DOWN ? "link-down" : "link-not-active",
+				    node, exit, hops);
 		if (port->peer->is_mute)
 			return stop("no-response", node, exit, hops);
 		last = node;
@@ -70,7 +70,8 @@ static void mark_reachable(const struct toy_fabric *toy, bool reachable[TOY_NODE
 		for (unsigned number = 1; number <= TOY_PORTS; number++) {
 			const struct toy_port *port = &queue[next]->ports[number];
 
-			if (port->state == PORT_DOWN || port->peer->is_mute || reachable[port->peer->lid])
+			if (port->state == PORT_DOWN || port->peer->is_mute ||
+			    reachable[port->peer->lid])
 				continue;
 			reachable[port->peer->lid] = true;
 			queue[end++] = port->peer;
@@ -114,7 +115,8 @@ static void add_pair(struct run *run, const char *prefix, unsigned source, unsig
 	g_assert_true(pair_list_add(run->list, from, to, 1, NULL));
 }
 
-static void find_origin(struct fabric *fabric, G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t job)
+static void find_origin(struct fabric *fabric, G_GNUC_UNUSED void *context,
+			G_GNUC_UNUSED size_t job)
 {
 	need_origin(fabric);
 }
@@ -131,7 +133,8 @@ static const struct verdict *trace_all(struct toy_fabric *toy, struct run *run)
 	causes_init(&totals.causes);
 	g_assert_true(fabric_solve(fabric, &(struct jobs){.count = 1, .run = find_origin}, NULL));
 	g_assert_true(batch_run(fabric, run->list, &options,
-				&(struct batch_observer){.trace = record, .context = run}, &totals, NULL));
+				&(struct batch_observer){.trace = record, .context = run}, &totals,
+				NULL));
 	g_assert_cmpuint(run->verdicts->len, ==, run->list->pairs->len);
 	run->elapsed_us = script->now_us;
 	run->nodes = fabric->nodes->len;
@@ -159,7 +162,8 @@ static void plant_fault(struct toy_fabric *toy, int switches)
 		node->lft[lid] = kind == 4 ? 250 + port + 1 : port - 1;
 }
 
-/* With heavy loss a trace may stay unchecked or find a node silent, but is never otherwise wrong. */
+/* With heavy loss a trace may stay unchecked or find a node silent, but is never otherwise wrong.
+ */
 static void check_random_fabric(uint32_t seed, double loss, GHashTable *kinds_seen)
 {
 	struct toy_fabric *toy = toy_new(seed);
@@ -185,8 +189,9 @@ static void check_random_fabric(uint32_t seed, double loss, GHashTable *kinds_se
 			continue;
 		g_assert_cmpint(got->has_source, ==, reachable[source->lid]);
 		/* A host whose own link is not Active cannot even reach itself. */
-		if (!got->has_source || (source->lid == pair % toy->count + 1 && !source->is_switch &&
-					 source->ports[1].state != PORT_ACTIVE)) {
+		if (!got->has_source ||
+		    (source->lid == pair % toy->count + 1 && !source->is_switch &&
+		     source->ports[1].state != PORT_ACTIVE)) {
 			g_assert_true(got->is_fault);
 			continue;
 		}

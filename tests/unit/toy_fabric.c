@@ -128,7 +128,8 @@ static void answer(const struct toy_node *node, unsigned entry, unsigned attribu
 
 	switch (attribute) {
 	case IB_ATTR_NODE_INFO:
-		mad_set_field(data, 0, IB_NODE_TYPE_F, node->claimed_type ? node->claimed_type : type);
+		mad_set_field(data, 0, IB_NODE_TYPE_F,
+			      node->claimed_type ? node->claimed_type : type);
 		mad_set_field(data, 0, IB_NODE_NPORTS_F, node->is_switch ? TOY_PORTS : 1);
 		mad_set_field(data, 0, IB_NODE_LOCAL_PORT_F, entry);
 		mad_set_field64(data, 0, IB_NODE_GUID_F, node->guid);
@@ -169,5 +170,6 @@ void toy_respond(void *fabric, struct exchange *exchange)
 	if (attribute == IB_ATTR_NODE_INFO)
 		modifier = entry;
 	toy->answers++;
-	g_hash_table_add(toy->answered, GUINT_TO_POINTER(node->lid << 16 | attribute << 8 | modifier));
+	g_hash_table_add(toy->answered,
+			 GUINT_TO_POINTER(node->lid << 16 | attribute << 8 | modifier));
 }

@@ -1,0 +1,1 @@
+"""Benchmarks beside the stock tools; docs/benchmarks.rst gives the method."""

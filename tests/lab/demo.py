@@ -1,0 +1,76 @@
+"""The fabric behind scripts/demo: a fat tree of 128 hosts with a few planted faults."""
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import subprocess
+import sys
+
+from .simulator import BUILD, Simulator
+from .topology import fat_tree
+
+TOUR = [
+    "ibtracert node1 node42",
+    "ibtracert node12 node77",
+    "ibtracert --only-failed --ports-file $PORTS | sed -n '/pairs processed/,$p'",
+]
+
+
+def plant_faults(fabric: Simulator) -> list[str]:
+    unplugged, port = fabric.route(fabric["node12"], fabric["node77"])[2]
+    replugged, init_port = fabric.route(fabric["node100"], fabric["node20"])[1]
+    misrouting, _ = fabric.route(fabric["node30"], fabric["node120"])[4]
+    fabric.unplug(unplugged, port)
+    fabric.replug(replugged, init_port)
+    fabric.set_route(misrouting, fabric["node120"].lid, 255)
+    fabric.mute([fabric["node55"]])
+    return [f"the cable in {unplugged.name} port {port} is pulled",
+            f"the one in {replugged.name} port {init_port} was pulled and put back",
+            f"{misrouting.name} has lost its route to node120",
+            "node55 hangs"]
+
+
+def tell(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def run(command: list[str], environment: dict[str, str]) -> int:
+    try:
+        status = subprocess.run(command, env=environment).returncode
+    except OSError as error:
+        tell(f"demo: cannot run {shlex.quote(command[0])}: {error.strerror}")
+        return 127
+    return status if status >= 0 else 128 - status
+
+
+def main(command: list[str]) -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    signal.signal(signal.SIGHUP, lambda *_: sys.exit(129))
+    with Simulator(fat_tree(8), sm="running") as fabric:
+        fabric.join(fabric[f"node{n}"] for n in (1, 2, 42))
+        fabric.stop_sm()
+        faults = plant_faults(fabric)
+        ports = fabric.ports_file((a.key, b.key) for a, b in fabric.found.random_pairs(10000))
+        environment = fabric.environment({
+            "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}:/usr/sbin",
+            "MANPATH": f"{BUILD / 'man'}:", "PORTS": ports})
+        tell("A simulated fat tree: hosts node0 to node127 and 80 switches. $PORTS holds 10,000\n"
+             "pairs, and node1, node2 and node42 are in multicast group 0xc000. The subnet\n"
+             "manager has stopped, and since then:\n" + "".join(f"  - {f}\n" for f in faults))
+        if command:
+            # Ctrl-C is for the command.
+            signal.signal(signal.SIGINT, lambda *_: None)
+            return run(command, environment)
+        for line, expected in zip(TOUR, (0, 1, 1)):
+            print(f"$ {line}", flush=True)
+            quiet = f"exec 2> >(grep -v sim_connect >&2); set -o pipefail; {line}"
+            if run(["bash", "-c", quiet], environment) != expected:
+                return 1
+            print()
+        tell('Try your own: "scripts/demo ibtracert --both node3 node99", or "scripts/demo bash".')
+        return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
