@@ -122,20 +122,22 @@ static bool refuse(const GArray *known, int code, const char *word, GError **err
 
 static bool scan(const GArray *known, int argc, char **argv, GArray *given, GError **error)
 {
-	g_autofree struct option *longs = g_new0(struct option, known->len + 1);
+	g_autoptr(GArray) longs = g_array_new(TRUE, TRUE, sizeof(struct option));
 	g_autoptr(GString) shorts = g_string_new(":");
 
 	for (unsigned i = 0; i < known->len; i++) {
 		const struct use *use = &g_array_index(known, struct use, i);
+		struct option option = {use->spec->name, use->spec->value != NULL, NULL,
+					FIRST_LONG_CODE + (int)i};
 
-		longs[i] = (struct option){use->spec->name, use->spec->value != NULL, NULL,
-					   FIRST_LONG_CODE + (int)i};
+		g_array_append_val(longs, option);
 		if (use->letter)
 			g_string_append_printf(shorts, "%c%s", use->letter,
 					       use->spec->value ? ":" : "");
 	}
 	optind = 0;
-	for (int code; (code = getopt_long(argc, argv, shorts->str, longs, NULL)) != -1;) {
+	for (int code;
+	     (code = getopt_long(argc, argv, shorts->str, (void *)longs->data, NULL)) != -1;) {
 		if (code == '?' || code == ':')
 			return refuse(known, code, argv[optind - 1], error);
 

@@ -1,5 +1,7 @@
 #include "common/ports_file.h"
 
+#include <string.h>
+
 #include "common/ports_row.h"
 #include "common/status.h"
 #include "common/text.h"
@@ -76,15 +78,17 @@ static void release_held_rows(struct reader *reader, bool as_title)
 	reader->past_title = true;
 }
 
-/* A title may start with a date, but hardly with a LID, a GUID or a path. */
-static bool starts_with_number(const struct reader *reader)
+/* Titles hold dates and job numbers, but hardly start with a LID, or with two names like node1. */
+static bool looks_like_pair(const struct reader *reader)
 {
-	const char *cell = ports_row_cell(&reader->row, reader->row.first);
-	struct address *address = address_parse(cell, reader->list->expected, NULL);
-	bool is_number = address && address->kind != ADDRESS_NAME;
+	const char *first = ports_row_cell(&reader->row, reader->row.first);
+	const char *second = ports_row_cell(&reader->row, reader->row.first + 1);
+	struct address *address = address_parse(first, reader->list->expected, NULL);
+	bool is_pair = address && (address->kind != ADDRESS_NAME ||
+				   (strpbrk(first, DIGITS) && strpbrk(second, DIGITS)));
 
 	g_clear_pointer(&address, address_free);
-	return is_number;
+	return is_pair;
 }
 
 static bool read_row(void *context, struct typed_line *line, GError **error)
@@ -106,7 +110,7 @@ static bool read_row(void *context, struct typed_line *line, GError **error)
 		return true;
 	}
 	if (!reader->past_title) {
-		if (reader->held_count < MAX_TITLE_ROWS && !starts_with_number(reader)) {
+		if (reader->held_count < MAX_TITLE_ROWS && !looks_like_pair(reader)) {
 			reader->held[reader->held_count++] =
 				(struct typed_line){line->file, line->number, g_strdup(line->text)};
 			return true;

@@ -135,14 +135,6 @@ static void collect_by_guid(GPtrArray *matches, const struct directory *director
 	}
 }
 
-static int compare_guids(const void *a, const void *b)
-{
-	uint64_t first = (*(struct port *const *)a)->guid;
-	uint64_t second = (*(struct port *const *)b)->guid;
-
-	return (first > second) - (first < second);
-}
-
 GPtrArray *directory_search(struct directory *directory, struct fabric *fabric,
 			    const struct address *address)
 {
@@ -161,6 +153,6 @@ GPtrArray *directory_search(struct directory *directory, struct fabric *fabric,
 		collect_by_guid(matches, directory, address);
 	else
 		collect(matches, directory->by_lid, &(uint64_t){address->lid}, ANY_PORT);
-	g_ptr_array_sort(matches, compare_guids);
+	ports_sort(matches);
 	return matches;
 }

@@ -28,17 +28,19 @@ void describe_node(struct fabric *fabric, G_GNUC_UNUSED void *unused, size_t nod
 	}
 }
 
-size_t fabric_blind_spots(const struct fabric *fabric)
+static bool is_blind_spot(const struct port *port)
 {
-	size_t count = 0;
+	if (fact_is_unobtainable(port->peer_fact) && port->peer_fact != FACT_ABSENT)
+		return true;
+	return port_is_addressable(port) && (fact_is_unobtainable(port->info_fact) ||
+					     fact_is_unobtainable(port->node->description_fact));
+}
 
-	for (unsigned i = 0; i < fabric->ports->len; i++) {
-		const struct port *port = fabric->ports->pdata[i];
-
-		count += fact_is_unobtainable(port->peer_fact) && port->peer_fact != FACT_ABSENT;
-		count += port_is_addressable(port) &&
-			 (fact_is_unobtainable(port->info_fact) ||
-			  fact_is_unobtainable(port->node->description_fact));
-	}
-	return count;
+void find_blind_spots(struct fabric *fabric)
+{
+	g_ptr_array_set_size(fabric->blind_spots, 0);
+	for (unsigned i = 0; i < fabric->ports->len; i++)
+		if (is_blind_spot(fabric->ports->pdata[i]))
+			g_ptr_array_add(fabric->blind_spots, fabric->ports->pdata[i]);
+	ports_sort(fabric->blind_spots);
 }

@@ -6,5 +6,5 @@
 void discover_port(struct fabric *fabric, void *unused, size_t port_index);
 void describe_node(struct fabric *fabric, void *unused, size_t node_index);
 
-/* Links that are up, or may be, and whose far side discovery could not see. */
-size_t fabric_blind_spots(const struct fabric *fabric);
+/* Lists the fabric's blind spots anew, after a sweep. */
+void find_blind_spots(struct fabric *fabric);

@@ -32,7 +32,7 @@ struct question {
 struct fact_source {
 	/* Settles the question's fact, now or during a later wait. */
 	void (*ask)(struct fact_source *source, const struct question *question);
-	/* Returns when more questions are wanted. "stalled": only overdue answers are missing. */
+	/* Returns when more questions are wanted. "stalled": it idles, waiting on overdue ones. */
 	bool (*wait)(struct fact_source *source, bool *stalled, GError **error);
 };
 

@@ -20,6 +20,7 @@ struct fabric *fabric_new(void)
 
 	fabric->nodes = g_ptr_array_new_with_free_func(node_free);
 	fabric->ports = g_ptr_array_new();
+	fabric->blind_spots = g_ptr_array_new();
 	fabric->nodes_by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
 	fabric->sa_answers = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
 	return fabric;
@@ -29,6 +30,7 @@ void fabric_free(struct fabric *fabric)
 {
 	g_hash_table_unref(fabric->sa_answers);
 	g_hash_table_unref(fabric->nodes_by_guid);
+	g_ptr_array_unref(fabric->blind_spots);
 	g_ptr_array_unref(fabric->ports);
 	g_ptr_array_unref(fabric->nodes);
 	g_free(fabric);
@@ -121,6 +123,21 @@ struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid)
 		g_hash_table_insert(fabric->sa_answers, &answer->guid, answer);
 	}
 	return answer;
+}
+
+static int compare_ports(const void *a, const void *b)
+{
+	const struct port *first = *(struct port *const *)a;
+	const struct port *second = *(struct port *const *)b;
+
+	if (first->node != second->node)
+		return first->node->guid < second->node->guid ? -1 : 1;
+	return first->number - second->number;
+}
+
+void ports_sort(GPtrArray *ports)
+{
+	g_ptr_array_sort(ports, compare_ports);
 }
 
 const char *node_type_name(const struct node *node)

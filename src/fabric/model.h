@@ -42,9 +42,9 @@ struct mft_block {
 struct forwarding {
 	enum fact info_fact;
 	struct switch_info info;
-	enum fact lft_facts[LFT_BLOCKS];
 	uint8_t *lft;	 /* by LID */
 	GHashTable *mft; /* struct mft_block by attribute modifier */
+	enum fact lft_facts[LFT_BLOCKS];
 };
 
 struct node {
@@ -73,6 +73,7 @@ struct fabric {
 	enum fact origin_fact;
 	enum fact topology_fact;     /* every reachable link and LID has been asked for */
 	enum fact descriptions_fact; /* and so has every node's description */
+	GPtrArray *blind_spots; /* ports that discovery could not read, or could not see past */
 	const struct name_map *name_map;
 	struct fact_source *source; /* NULL if the model is all there is */
 
@@ -133,5 +134,8 @@ static inline bool port_owns_lid(const struct port *port, unsigned lid)
 {
 	return port->info.lid && lid - port->info.lid < port_lid_count(port);
 }
+
+/* By node GUID and number, so that no output depends on the order in which replies came. */
+void ports_sort(GPtrArray *ports);
 
 const char *node_type_name(const struct node *node);

@@ -6,7 +6,7 @@
  * This many waiting jobs keep the window full. The rest start later, when much of what they need
  * is known, so that a huge batch is not run over and over.
  */
-enum { ADMISSION = 2048, PROGRESS_EVERY = 1 << 16 };
+enum { ADMISSION = 512, PROGRESS_EVERY = 1 << 16 };
 
 struct waiter {
 	size_t job;
@@ -42,14 +42,14 @@ static void run(struct fabric *fabric, struct worklist *list, size_t job)
 	list->waiters[list->waiting++] = (struct waiter){job, fabric->awaited};
 }
 
-/* A stalled source means that every waiter hangs on a silent node, so more are let in. */
+/* When the source stalls, the waiters hang on silent nodes, so more jobs are let in. */
 static void advance(struct fabric *fabric, struct worklist *list, bool stalled)
 {
 	size_t waited = list->waiting;
 
 	list->room = MAX(list->room, ADMISSION);
 	if (stalled && waited == list->room) {
-		list->room += list->room / 2;
+		list->room *= 2;
 		list->waiters = g_renew(struct waiter, list->waiters, list->room);
 	}
 	list->waiting = 0;
@@ -70,19 +70,25 @@ struct sweeps {
 	struct worklist ports, nodes;
 };
 
+static void end_sweep(struct fabric *fabric, enum fact *sweep)
+{
+	*sweep = FACT_KNOWN;
+	find_blind_spots(fabric);
+}
+
 static void advance_discovery(struct fabric *fabric, struct sweeps *sweeps, bool stalled)
 {
 	if (fabric->topology_fact == FACT_ASKED) {
 		sweeps->ports.jobs.count = fabric->ports->len;
 		advance(fabric, &sweeps->ports, stalled);
 		if (is_finished(&sweeps->ports))
-			fabric->topology_fact = FACT_KNOWN;
+			end_sweep(fabric, &fabric->topology_fact);
 	}
 	if (fabric->descriptions_fact == FACT_ASKED) {
 		sweeps->nodes.jobs.count = fabric->nodes->len;
 		advance(fabric, &sweeps->nodes, stalled);
 		if (is_finished(&sweeps->nodes) && fabric->topology_fact == FACT_KNOWN)
-			fabric->descriptions_fact = FACT_KNOWN;
+			end_sweep(fabric, &fabric->descriptions_fact);
 	}
 }
 

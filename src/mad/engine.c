@@ -368,9 +368,9 @@ bool mad_engine_run(struct mad_engine *engine, GError **error)
 bool mad_engine_stalled(const struct mad_engine *engine)
 {
 	for (const struct lane *lane = engine->lanes; lane < engine->lanes + LANE_COUNT; lane++)
-		if (lane->counted || (lane->round.length && lane_has_room(lane)))
-			return false;
-	return true;
+		if (lane->outstanding > lane->counted && lane_has_room(lane) && !lane->round.length)
+			return true;
+	return false;
 }
 
 struct mad_totals mad_engine_totals(const struct mad_engine *engine)

@@ -76,7 +76,7 @@ void mad_engine_submit(struct mad_engine *engine, struct mad_request *request);
  */
 bool mad_engine_run(struct mad_engine *engine, GError **error);
 
-/* Whether nothing can be sent, and all that is in flight is overdue. */
+/* Whether a window has room and nothing to send, while it waits for overdue replies. */
 bool mad_engine_stalled(const struct mad_engine *engine);
 
 struct mad_totals mad_engine_totals(const struct mad_engine *engine);

@@ -142,8 +142,8 @@ static bool register_agent(struct umad_transport *umad, enum mad_lane lane, GErr
 
 static bool connect_lanes(struct umad_transport *umad, unsigned lanes, GError **error)
 {
-	bool needs_second_device =
-		lanes != 1U << LANE_SMP && strcmp(umad->local.smi.device, umad->local.gsi.device);
+	bool needs_second_device = lanes != 1U << LANE_SMP &&
+				   strcmp(umad->local.smi.device, umad->local.gsi.device) != 0;
 
 	if (!open_side(umad, SMI, error))
 		return false;

@@ -5,8 +5,6 @@
 #include "common/text.h"
 #include "fabric/names.h"
 
-#define M_KEY_HINT "it is dead, or it needs an M_Key (-y)"
-
 /* The parts that sentences are made of. */
 struct words {
 	char *node, *port, *peer_node, *peer_port;
@@ -53,18 +51,28 @@ char *examples_phrase(const char *noun, const struct examples *examples)
 	return g_string_free(phrase, FALSE);
 }
 
-static char *say_unknown(const struct address *address)
+static char *say_unknown(const struct fabric *fabric, const struct address *address)
 {
-	switch (address->kind) {
-	case ADDRESS_NAME:
-		return g_strdup_printf("no port is named %s", address->label);
-	case ADDRESS_PATH:
-		return g_strdup_printf("no port lies at %s: a node on the way has no such port, "
-				       "or is not a switch",
+	const GPtrArray *blind_spots = fabric->blind_spots;
+
+	if (address->kind == ADDRESS_PATH)
+		return g_strdup_printf("no port lies at %s (a node on the way has no such port, "
+				       "or is not a switch)",
 				       address->label);
-	default:
-		return g_strdup_printf("no port has %s", address->label);
+
+	GString *sentence = g_string_new(address->name ? "no port is named " : "no port has ");
+
+	g_string_append(sentence, address->label);
+	for (unsigned i = 0; i < MIN(blind_spots->len, NAMED_BLIND_SPOTS); i++) {
+		g_autofree char *port = port_phrase(fabric, blind_spots->pdata[i]);
+
+		g_string_append(sentence, i ? ", " : ", unless it is a silent one at or behind ");
+		g_string_append(sentence, port);
 	}
+	if (blind_spots->len > NAMED_BLIND_SPOTS)
+		g_string_append_printf(sentence, " or %u more",
+				       blind_spots->len - NAMED_BLIND_SPOTS);
+	return g_string_free(sentence, FALSE);
 }
 
 static char *say_down(const struct words *words, const struct port *port)
@@ -83,14 +91,13 @@ static char *say_not_active(const struct words *words, const struct port *port)
 					? g_strdup_printf(", linked to %s,", words->peer_port)
 					: g_strdup("");
 
-	return g_strdup_printf(
-		"%s%s is in state %s, not Active: no subnet manager has brought it up", words->port,
-		link, port_state_name(port->info.state));
+	return g_strdup_printf("%s%s is in state %s, not Active (check the subnet manager)",
+			       words->port, link, port_state_name(port->info.state));
 }
 
 static char *say_misdelivered(const struct words *words, const struct finding *finding)
 {
-	const struct port *receiver = finding->at->peer;
+	const struct port *receiver = finding_peer(finding);
 
 	if (!receiver)
 		return g_strdup_printf("%s keeps packets for %s, which are not meant for it",
@@ -108,12 +115,12 @@ static char *say_no_peer(const struct words *words, enum fact why)
 	const char *reason = "what lies behind it is not recorded";
 
 	if (why == FACT_SILENT)
-		reason = "the node behind it does not answer: " M_KEY_HINT;
+		reason = "the node behind it does not answer (dead, or needs an M_Key: see -y)";
 	else if (why == FACT_REFUSED || why == FACT_NONSENSE)
 		reason = "the node behind it gives no valid NodeInfo";
 	else if (why == FACT_CONFLICT)
-		reason = "the node behind it was also seen elsewhere: two nodes share a GUID, or "
-			 "a cable was just moved";
+		reason = "the node behind it was also seen elsewhere (two nodes share a GUID, or "
+			 "a cable was just moved)";
 	else if (why == FACT_TOO_FAR)
 		reason = "the node behind it is over the limit of 63 hops from this host";
 	return g_strdup_printf("%s is up, but %s", words->port, reason);
@@ -124,12 +131,12 @@ static char *say_unreadable(const struct words *words, const struct finding *fin
 	const char *reason = "it is not recorded";
 
 	if (finding->why == FACT_SILENT)
-		reason = "no answer came; is an M_Key (-y) needed?";
+		reason = "no answer came; it may need an M_Key: see -y";
 	else if (finding->why == FACT_REFUSED)
 		reason = "the request was refused";
 	else if (finding->why == FACT_NONSENSE)
 		reason = "the answer makes no sense";
-	return g_strdup_printf("%s of %s cannot be read: %s",
+	return g_strdup_printf("%s of %s cannot be read (%s)",
 			       attribute_name(LANE_SMP, subject_attribute(finding->subject)),
 			       words->node, reason);
 }
@@ -138,22 +145,21 @@ static char *say(const struct words *words, const struct finding *finding)
 {
 	switch (finding->cause) {
 	case CAUSE_NO_LID:
-		return g_strdup_printf("%s has no LID: no subnet manager has given it one",
-				       words->port);
+		return g_strdup_printf("%s has no LID (check the subnet manager)", words->port);
 	case CAUSE_ENTRY_UNSET:
-		return g_strdup_printf("%s has no route for %s%s: the table entry is 255",
+		return g_strdup_printf("%s has no route for %s%s (the table entry is 255)",
 				       words->node, words->lids, words->arrival);
 	case CAUSE_ENTRY_INVALID:
 		return g_strdup_printf(
-			"%s has no route for %s%s: the table names port %u, of only %u",
+			"%s has no route for %s%s (the table names port %u, of only %u)",
 			words->node, words->lids, words->arrival, finding->value,
 			finding->at->node->port_count);
 	case CAUSE_ABOVE_TOP:
-		return g_strdup_printf("%s has no route for %s%s: its LinearFDBTop is only %u",
+		return g_strdup_printf("%s has no route for %s%s (its LinearFDBTop is only %u)",
 				       words->node, words->lids, words->arrival, finding->value);
 	case CAUSE_OFF_TREE:
 		return g_strdup_printf(
-			"%s has no route for %s%s: %s", words->node, words->lids, words->arrival,
+			"%s has no route for %s%s (%s)", words->node, words->lids, words->arrival,
 			finding->value ? "its part of the tree is not joined to the destination's"
 				       : "it is not on the group's tree");
 	case CAUSE_NOT_FORWARDED:
@@ -188,7 +194,7 @@ char *group_sentence(const struct fabric *fabric, const struct cause_group *grou
 	const struct port *peer = finding_peer(finding);
 
 	if (!at)
-		return say_unknown(finding->address);
+		return say_unknown(fabric, finding->address);
 
 	g_autofree char *node = node_phrase(fabric, at);
 	g_autofree char *port = port_phrase(fabric, at);

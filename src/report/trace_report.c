@@ -2,7 +2,6 @@
 
 #include "common/text.h"
 #include "common/typed_file.h"
-#include "fabric/discovery.h"
 #include "report/progress.h"
 #include "report/sentence.h"
 #include "report/trace_json.h"
@@ -61,33 +60,17 @@ static void show_refusal(void *context, const struct endpoint *endpoint, uint32_
 		complain("%s", sentence);
 }
 
-static bool has_unknown_address(const struct batch_totals *totals)
-{
-	for (unsigned i = 0; i < totals->causes.groups->len; i++) {
-		const struct cause_group *group = totals->causes.groups->pdata[i];
-
-		if (group->finding.cause == CAUSE_UNKNOWN_ADDRESS)
-			return true;
-	}
-	return false;
-}
-
 static void add_notes(const struct report *report, const struct batch_options *batch,
 		      const struct batch_totals *totals)
 {
 	const struct port *port = report->multi_lid_port;
 	const char *file = report->options->ports_file;
-	size_t blind_spots = has_unknown_address(totals) ? fabric_blind_spots(report->fabric) : 0;
 
 	if (port && !batch->all_lids && !batch->mlid)
 		complain("%sLID %u was traced, of the destination's %u-%u; each has its own route, "
 			 "and --all-lids traces them all",
 			 file ? "one LID of each port was used: first, " : "", report->lid_used,
 			 port->info.lid, port->info.lid + port_lid_count(port) - 1);
-	if (blind_spots)
-		complain("%zu port%s did not answer, and may hide an address that was not found; "
-			 "-e shows which",
-			 blind_spots, plural(blind_spots));
 	if (totals->unlabelled)
 		complain("%zu good route%s passed a node whose name or LID could not be read; "
 			 "-e shows which",

@@ -83,7 +83,7 @@ static void refuse_line(struct batch *batch, uint32_t line)
 }
 
 /* Returns what the trace says of its pair. */
-static enum status count_trace(struct batch *batch, size_t job)
+static enum status count_trace(const struct fabric *fabric, struct batch *batch, size_t job)
 {
 	const struct trace *trace = &batch->trace;
 	const struct finding *fault = &trace->path.fault;
@@ -93,7 +93,7 @@ static enum status count_trace(struct batch *batch, size_t job)
 		return STATUS_OK;
 	}
 	causes_add(&batch->totals->causes, fault, job, pair_of(batch, job)->line);
-	batch->totals->unanswered += finding_hides_rest(fault);
+	batch->totals->unanswered += finding_hides_rest(fabric, fault);
 	return finding_is_fault(fault) ? STATUS_FAULT : STATUS_UNCHECKED;
 }
 
@@ -115,7 +115,7 @@ static bool report_pair(struct fabric *fabric, struct batch *batch, size_t job, 
 			*refused_job = job / batch->directions;
 			return true;
 		}
-		status = status_worst(status, count_trace(batch, job));
+		status = status_worst(status, count_trace(fabric, batch, job));
 		batch->is_stopped =
 			!batch->observer->trace(batch->observer->context, &batch->trace, line);
 	} while (aim_at_next_lid(&batch->trace));

@@ -34,8 +34,10 @@ bool finding_is_fault(const struct finding *finding)
 	return finding->cause != CAUSE_UNREADABLE && finding->cause != CAUSE_TOO_MANY_HOPS;
 }
 
-bool finding_hides_rest(const struct finding *finding)
+bool finding_hides_rest(const struct fabric *fabric, const struct finding *finding)
 {
+	if (finding->cause == CAUSE_UNKNOWN_ADDRESS)
+		return fabric->blind_spots->len;
 	return finding->cause == CAUSE_NO_PEER || !finding_is_fault(finding);
 }
 
@@ -46,7 +48,12 @@ bool finding_is_obstacle(const struct finding *finding)
 
 struct port *finding_peer(const struct finding *finding)
 {
-	return causes[finding->cause].concerns_link ? finding->at->peer : NULL;
+	struct port *peer = causes[finding->cause].concerns_link ? finding->at->peer : NULL;
+
+	/* An adapter that keeps a packet for itself has not used its link. */
+	if (peer && finding->cause == CAUSE_MISDELIVERED && node_is_switch(peer->node))
+		return NULL;
+	return peer;
 }
 
 void finding_need_labels(struct fabric *fabric, const struct finding *finding)
@@ -56,4 +63,7 @@ void finding_need_labels(struct fabric *fabric, const struct finding *finding)
 	for (size_t i = 0; i < G_N_ELEMENTS(ends); i++)
 		if (ends[i])
 			need_label(fabric, ends[i]);
+	for (unsigned i = 0; !finding->at && i < MIN(fabric->blind_spots->len, NAMED_BLIND_SPOTS);
+	     i++)
+		need_label(fabric, fabric->blind_spots->pdata[i]);
 }

@@ -23,6 +23,9 @@ enum cause {
 	CAUSE_UNREADABLE, /* "subject" and "why" */
 };
 
+/* How many of the places where an unknown address could hide are named with it. */
+enum { NAMED_BLIND_SPOTS = 3 };
+
 struct finding {
 	enum cause cause;
 	struct port *at;
@@ -42,7 +45,7 @@ const char *finding_kind(const struct finding *finding);
 bool finding_is_fault(const struct finding *finding);
 
 /* Whether it leaves the rest of the route unseen, though packets might pass. */
-bool finding_hides_rest(const struct finding *finding);
+bool finding_hides_rest(const struct fabric *fabric, const struct finding *finding);
 
 /* Whether a link or a node is in the way, as opposed to a table or an address being wrong. */
 bool finding_is_obstacle(const struct finding *finding);

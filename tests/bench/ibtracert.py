@@ -86,7 +86,7 @@ def other_forms(table: Table, fabric: Simulator, ports: Path) -> None:
 
 
 def with_faults(table: Table, fabric: Simulator, ports: Path) -> None:
-    lossy = {**WIRE, "MADTAP_LOSS": 0.01}
+    lossy: dict[str, object] = {**WIRE, "MADTAP_LOSS": 0.01}
     is_same = fabric.run(*batch(ports), env=lossy).stdout == fabric.run(*batch(ports)).stdout
     table.row("1% loss, wire", duration(seconds(fabric, batch(ports), env=lossy, runs=1)[0])
               + (", same output" if is_same else ", other output"), "same output", is_same)

@@ -36,7 +36,8 @@ def seconds(fabric: Simulator, *commands: Sequence[object], env: Environment, ru
 
 def peak_megabytes(fabric: Simulator, command: Iterable[object]) -> float:
     """By GNU time, since a child of this process would be charged for Python's memory too."""
-    result = fabric.run("/usr/bin/time", "-f", "%M", *command, stdout=subprocess.DEVNULL, check=True)
+    result = fabric.run("/usr/bin/time", "-f", "%M", *command, stdout=subprocess.DEVNULL,
+                        check=True)
     return int(result.stderr.split()[-1]) * 1024 / 1e6
 
 

@@ -51,7 +51,7 @@ def main(command: list[str]) -> int:
         fabric.join(fabric[f"node{n}"] for n in (1, 2, 42))
         fabric.stop_sm()
         faults = plant_faults(fabric)
-        ports = fabric.ports_file((a.key, b.key) for a, b in fabric.found.random_pairs(10000))
+        ports = fabric.ports_file(fabric.found.random_pairs(10000))
         environment = fabric.environment({
             "PATH": f"{BUILD / 'bin'}:{os.environ['PATH']}:/usr/sbin",
             "MANPATH": f"{BUILD / 'man'}:", "PORTS": ports})

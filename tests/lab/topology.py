@@ -162,7 +162,8 @@ def torus(side: int, hosts_each: int = 2) -> Topology:
 
 def back_to_back() -> Topology:
     topology = Topology()
-    topology.link(*topology.add_hosts(2))
+    a, b = topology.add_hosts(2)
+    topology.link(a, b)
     return topology
 
 

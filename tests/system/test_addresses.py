@@ -43,7 +43,8 @@ def test_names(healthy, name, key, port):
 
 
 @pytest.mark.parametrize("name, keys", [
-    ("gpu1", ["gpu-0", "gpu-1"]), ("MT4123 ConnectX6", ["twin-0", "twin-1"]), ("storage1", ["dual"])])
+    ("gpu1", ["gpu-0", "gpu-1"]), ("MT4123 ConnectX6", ["twin-0", "twin-1"]),
+    ("storage1", ["dual"])])
 def test_ambiguous_name_lists_its_candidates(healthy, name, keys):
     result = trace(healthy, "node1", name, status=2)
     assert result.stdout == "" and "ambiguous" in result.stderr

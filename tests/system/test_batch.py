@@ -42,7 +42,7 @@ def test_a_switch_that_drops_many_lids_is_one_cause(triangle):
     ports = triangle.ports_file([("node2", "node4"), ("node3", "node5"), ("node0", "node4")])
     (finding,) = trace_json(triangle, "--ports-file", ports, status=1).findings
     assert (finding["at"]["name"], finding["at"]["port"], finding["pairs"]) == ("s1", None, 2)
-    assert f"LIDs {triangle['node4'].lid}, {triangle['node5'].lid}:" in finding["detail"]
+    assert f"LIDs {triangle['node4'].lid}, {triangle['node5'].lid} (" in finding["detail"]
 
 
 def test_both_directions(tree):
@@ -124,7 +124,8 @@ def test_unplugged_trunk_of_a_real_fabric(simulate):
     pairs = fabric.found.random_pairs(10000)
     ports = fabric.ports_file(pairs)
     before = trace_json(fabric, "--ports-file", ports)
-    switch, port = next(hops for hops in (fabric.route(*pair) for pair in pairs) if len(hops) > 4)[2]
+    routes = (fabric.route(*pair) for pair in pairs)
+    switch, port = next(hops for hops in routes if len(hops) > 4)[2]
     ends = [end(switch, port), end(*switch.links[port])]
     crossing = [any(hop["from"] in ends for hop in t["hops"]) for t in before.traces]
 

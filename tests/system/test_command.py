@@ -41,7 +41,7 @@ def test_installed_manual_has_every_option(tmp_path):
     options = re.findall(r"^  (?:(-\w),)? +(--[\w-]+)", usage, re.M)
     assert len(options) > 20
     for letter, name in options:
-        assert re.search(rf"^\.B {letter}[ \w\\,]*{name}\b", page, re.M), name
+        assert re.search(rf"^\.TP\n.*{letter}.*{name}\b", page, re.M), name
 
 
 def test_example_files_are_valid(healthy, tmp_path):

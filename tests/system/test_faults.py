@@ -47,8 +47,8 @@ def test_lid_above_the_top(triangle, far):
     trace(triangle, a, b)
     triangle.set_top(s2, b.lid - 1)
     assert_fault(triangle, a, b, kind="no-route", at=end(s2, into), hops=2,
-                 says=f"s2 has no route for LID {b.lid}, arriving on port {into}: "
-                      f"its LinearFDBTop is only {b.lid - 1}")
+                 says=f"s2 has no route for LID {b.lid}, arriving on port {into} "
+                      f"(its LinearFDBTop is only {b.lid - 1}")
 
 
 @pytest.mark.parametrize("entry, says", [(255, "entry is 255"), (77, "names port 77, of only 8")])
@@ -70,7 +70,8 @@ def test_loop_is_listed_once(triangle, far):
     assert_fault(triangle, a, b, kind="loop", at=end(s2, into), peer=end(s1, out), hops=3,
                  says=f"s2 port {into} sends LID {b.lid} back to s1, in a loop")
     ports = triangle.ports_file([(a, b), (triangle["node5"], b), (triangle["node0"], b)])
-    assert [f["pairs"] for f in trace_json(triangle, "--ports-file", ports, status=1).findings] == [3]
+    (finding,) = trace_json(triangle, "--ports-file", ports, status=1).findings
+    assert finding["pairs"] == 3
 
 
 def test_delivery_to_another_host(triangle, far):
@@ -93,6 +94,8 @@ def test_lid_shared_with_another_host(triangle, far):
     triangle.patch(twin, PORT_INFO, 1, 16, b.lid.to_bytes(2, "big"))
     assert_fault(triangle, a, "node5", kind="misdelivered", at=end(s2, s2.port_to(b)),
                  peer=end(b, 1), hops=3, says="has the same LID as the destination")
+    assert_fault(triangle, "node4", "node5", kind="misdelivered", at=end(b, 1), hops=0,
+                 says="node4 HCA-1 port 1 keeps")
 
 
 def test_mute_switch(triangle, far):
@@ -101,7 +104,10 @@ def test_mute_switch(triangle, far):
     records = assert_fault(triangle, a, b, kind="no-response", at=end(s1, out), hops=1,
                            says=f"s1 port {out} is up, but the node behind it does not answer")
     assert records.summary["complete"] is False
-    assert "did not answer" in trace(triangle, a, "node4", status=1).stderr
+    records = trace_json(triangle, a, "node4", status=1)
+    assert records.findings[0]["detail"] == ('no port is named "node4", unless it is a silent one '
+                                             f"at or behind s0 port 4, s1 port {out}")
+    assert records.summary["complete"] is False
 
 
 @pytest.mark.parametrize("attribute, name",

@@ -10,8 +10,9 @@ GROUP = ("-m", hex(BROADCAST_MLID))
 @pytest.fixture
 def chain(triangle):
     """The tree s0 - s1 - s2, with every host but node5 on it."""
-    for switch, peers in (("s0", "node0 node1 s1"), ("s1", "node2 node3 s0 s2"), ("s2", "node4 s1")):
-        forward(triangle, switch, peers)
+    forward(triangle, "s0", "node0 node1 s1")
+    forward(triangle, "s1", "node2 node3 s0 s2")
+    forward(triangle, "s2", "node4 s1")
     return triangle
 
 

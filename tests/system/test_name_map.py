@@ -16,7 +16,8 @@ def names(fabric, content):
 
 
 def test_stock_format(healthy):
-    text = f'# racks\n\n0x{NODE1} "n\u0153ud (Rack 11 slot 1   ) "\n  0x{healthy["s1"].guid:x}\tleaf 1\n'
+    text = (f'# racks\n\n0x{NODE1} "n\u0153ud (Rack 11 slot 1   ) "\n'
+            f'  0x{healthy["s1"].guid:x}\tleaf 1\n')
     (healthy.directory / "map").write_text(text)
     assert_like_stock(healthy, "--node-name-map", "map", healthy["node1"], healthy["node2"])
 

@@ -84,6 +84,8 @@ def test_mistyped_first_pair_is_no_header(fabric, first):
 
 def test_pairs_above_a_header_are_kept(fabric):
     assert Records(read(fabric, "53 134\nsrc dst\n10 18\n").stdout).pairs == CLEAN
+    assert len(Records(read(fabric, "node1 node2\nsrc dst\n10 18\n").stdout).pairs) == 2
+    assert "typed:1: " in read(fabric, "5x3 134\nsrc dst\n10 18\n", status=2).stderr
 
 
 def test_third_column_is_warned_of_once(fabric):

@@ -125,7 +125,7 @@ static void test_windows(void)
 		g_assert_cmpuint(rig->script->peak_in_flight, ==, cases[i].window);
 		/* The window was never less than full. */
 		g_assert_cmpint(rig->script->now_us, ==,
-				1280 / cases[i].window * SCRIPTED_DELAY_US);
+				INT64_C(1280) / cases[i].window * SCRIPTED_DELAY_US);
 		tear_down(rig, NULL);
 	}
 }

@@ -230,7 +230,7 @@ static void test_mute_nodes_wait_together(void)
 		add_pair(&run, "", pair / 500 + 1, pair % 500 + 1);
 	trace_all(toy, &run);
 	g_assert_cmpuint(run.nodes, ==, 450);
-	g_assert_cmpint(run.elapsed_us, <=, 3 * FULL_TIMEOUT_US);
+	g_assert_cmpint(run.elapsed_us, <=, INT64_C(3) * FULL_TIMEOUT_US);
 	clear_run(&run);
 	toy_free(toy);
 }
