@@ -29,8 +29,8 @@ add_layer(route
   SOURCES batch.c causes.c endpoint.c finding.c multicast.c path.c trace.c tree.c unicast.c
   USES ibscope_fabric)
 add_layer(report
-  SOURCES json.c mad_log.c output.c port_cache.c progress.c sentence.c trace_json.c
-          trace_report.c trace_text.c
+  SOURCES json.c json_fabric.c mad_log.c output.c port_cache.c progress.c sentence.c
+          trace_json.c trace_report.c trace_text.c
   USES ibscope_route PkgConfig::JSONC)
 add_layer(tools
   SOURCES command.c session.c

@@ -25,6 +25,16 @@ bool text_to_number(const char *text, uint64_t min, uint64_t max, uint64_t *numb
 	return true;
 }
 
+static bool steers_terminal(gunichar character)
+{
+	GUnicodeType type = g_unichar_type(character);
+	bool is_joiner = character == 0x200c || character == 0x200d;
+
+	/* Format characters can reverse a line, but some scripts need the two joiners to spell. */
+	return type == G_UNICODE_CONTROL || (type == G_UNICODE_FORMAT && !is_joiner) ||
+	       type == G_UNICODE_LINE_SEPARATOR || type == G_UNICODE_PARAGRAPH_SEPARATOR;
+}
+
 char *text_printable(const char *text)
 {
 	g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -32,13 +42,8 @@ char *text_printable(const char *text)
 
 	for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
 		gunichar character = g_utf8_get_char(at);
-		GUnicodeType type = g_unichar_type(character);
-		/* Format characters include those that reverse the direction of a line. */
-		bool steers = type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT ||
-			      type == G_UNICODE_LINE_SEPARATOR ||
-			      type == G_UNICODE_PARAGRAPH_SEPARATOR;
 
-		g_string_append_unichar(printable, steers ? ' ' : character);
+		g_string_append_unichar(printable, steers_terminal(character) ? ' ' : character);
 	}
 	return g_string_free(printable, FALSE);
 }

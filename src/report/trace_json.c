@@ -1,6 +1,6 @@
 #include "report/trace_json.h"
 
-#include "report/json.h"
+#include "report/json_fabric.h"
 
 static void render_end(const void *fabric, const struct port *port, GString *to)
 {

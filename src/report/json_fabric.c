@@ -1,0 +1,73 @@
+#include "report/json_fabric.h"
+
+#include <inttypes.h>
+
+#include "fabric/names.h"
+#include "report/sentence.h"
+
+void json_end_set_lid(json_object *end, uint16_t lid)
+{
+	json_put(end, "lid", lid ? json_object_new_int(lid) : NULL);
+}
+
+static json_object *make_end(uint64_t guid, const char *name, uint16_t lid, int port)
+{
+	json_object *end = json_object_new_object();
+	char guid_text[sizeof("0x0123456789abcdef")];
+
+	g_snprintf(guid_text, sizeof(guid_text), "0x%016" PRIx64, guid);
+	json_put_text(end, "guid", guid ? guid_text : NULL);
+	json_put_text(end, "name", name);
+	json_end_set_lid(end, lid);
+	json_put(end, "port", port == ANY_PORT ? NULL : json_object_new_int(port));
+	return end;
+}
+
+json_object *json_end(const struct fabric *fabric, const struct port *port)
+{
+	if (!port)
+		return NULL;
+	return make_end(port->node->guid, port_name(fabric, port), port_known_lid(port),
+			port->number);
+}
+
+json_object *json_end_of_address(const struct address *address, uint16_t lid)
+{
+	return make_end(address->guid, address->name, lid, ANY_PORT);
+}
+
+static void put_finding(json_object *object, const struct fabric *fabric,
+			const struct finding *finding, const char *detail)
+{
+	const struct address *address = finding->address;
+
+	json_put_text(object, "kind", finding_kind(finding));
+	json_put(object, "at",
+		 finding->at ? json_end(fabric, finding->at)
+			     : json_end_of_address(address, address->lid));
+	json_put(object, "peer", json_end(fabric, finding_peer(finding)));
+	json_put_text(object, "detail", detail);
+}
+
+json_object *json_finding(const struct fabric *fabric, const struct finding *finding)
+{
+	json_object *object = json_object_new_object();
+	g_autofree char *detail = finding_sentence(fabric, finding);
+
+	put_finding(object, fabric, finding, detail);
+	return object;
+}
+
+json_object *json_group_record(const struct fabric *fabric, const struct cause_group *group)
+{
+	json_object *record = json_record("finding");
+	g_autofree char *detail = group_sentence(fabric, group);
+
+	put_finding(record, fabric, &group->finding, detail);
+	/* A whole switch is to blame, whichever port the packets came in by. */
+	if (group->has_many_ports && group->finding.culprit == group->finding.at->node)
+		json_put(json_object_object_get(record, "at"), "port", NULL);
+	json_put_text(record, "severity", finding_is_fault(&group->finding) ? "error" : "warning");
+	json_put_count(record, "pairs", group->pairs);
+	return record;
+}
