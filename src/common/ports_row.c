@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/text.h"
 #include "common/typed_file.h"
 
 enum heading { HEADING_OTHER, HEADING_QUALIFIER, HEADING_SOURCE, HEADING_DESTINATION };
@@ -36,6 +37,7 @@ static void split_at(struct ports_row *row, const char *text, const char *separa
 		g_ptr_array_add(row->cells, (char *)cell);
 	}
 	row->open_quote = cursor.open_quote;
+	row->is_spaced = strchr(separators, ' ');
 }
 
 static bool is_number_and_more(const char *cell)
@@ -107,27 +109,42 @@ static bool is_spaced_out_header(const struct ports_row *row)
 	       !g_ascii_strcasecmp(row->cells->pdata[1], row->cells->pdata[3]);
 }
 
+/* Beside "source host", "source port" holds the numbers of that host's ports. */
+static bool is_port_number_heading(const char *cell)
+{
+	return strcasestr(cell, "port") && !strcasestr(cell, "id") && !strcasestr(cell, "name");
+}
+
+/* Returns how many columns have the heading. */
+static unsigned find_column(const struct ports_row *row, unsigned stride, enum heading heading,
+			    unsigned *column)
+{
+	unsigned count = 0;
+
+	for (unsigned at = 0; at < row->cells->len; at += stride) {
+		if (classify(ports_row_cell(row, at)) != heading)
+			continue;
+		if (!count++ || is_port_number_heading(ports_row_cell(row, *column * stride)))
+			*column = at / stride;
+	}
+	return count;
+}
+
 bool ports_row_is_header(const struct ports_row *row, struct ports_header *header)
 {
+	/* Nearly every row is a pair, which shows at once. */
+	if (strpbrk(ports_row_cell(row, row->first), DIGITS))
+		return false;
+
 	unsigned stride = is_spaced_out_header(row) ? 2 : 1;
 	struct ports_header found = {.columns = row->cells->len / stride};
-	unsigned sources = 0;
-	unsigned destinations = 0;
+	unsigned sources = find_column(row, stride, HEADING_SOURCE, &found.source);
+	unsigned destinations = find_column(row, stride, HEADING_DESTINATION, &found.destination);
+	bool are_neighbours =
+		found.source + 1 == found.destination || found.destination + 1 == found.source;
 
-	for (unsigned column = 0; column < found.columns; column++) {
-		const char *cell = ports_row_cell(row, column * stride);
-
-		if (g_ascii_isdigit(*cell))
-			return false;
-
-		enum heading heading = classify(cell);
-
-		if (heading == HEADING_SOURCE && !sources++)
-			found.source = column;
-		if (heading == HEADING_DESTINATION && !destinations++)
-			found.destination = column;
-	}
-	if (!sources || !destinations)
+	/* "Routes from login to storage" is a title. */
+	if (!sources || !destinations || (row->is_spaced && !are_neighbours))
 		return false;
 	found.has_rivals = sources + destinations > 2;
 	*header = found;

@@ -10,6 +10,7 @@ struct ports_row {
 	unsigned first;	  /* the first cell that is not empty */
 	unsigned filled;  /* how many are not empty */
 	bool open_quote;
+	bool is_spaced; /* spaces separate its cells */
 };
 
 struct ports_header {

@@ -51,6 +51,7 @@ static void file_name(struct directory *directory, const char *name, struct port
 	char *folded = text_folded(name);
 
 	file_under(directory->by_short_name, g_strndup(folded, strcspn(folded, " ")), port);
+	file_under(directory->by_short_name, g_strndup(folded, strcspn(folded, " .")), port);
 	/* A managed NVIDIA switch describes itself as "MF0;its-host-name:model". */
 	if (g_str_has_prefix(folded, "mf0;")) {
 		const char *host = strchr(folded, ';') + 1;
@@ -58,6 +59,20 @@ static void file_name(struct directory *directory, const char *name, struct port
 		file_under(directory->by_short_name, g_strndup(host, strcspn(host, ":")), port);
 	}
 	file_under(directory->by_name, folded, port);
+}
+
+static void choose_vantage_points(struct directory *directory, const struct fabric *fabric)
+{
+	g_autoptr(GPtrArray) switches = g_ptr_array_new();
+
+	for (unsigned i = 0; i < fabric->nodes->len; i++)
+		if (node_is_switch(fabric->nodes->pdata[i]))
+			g_ptr_array_add(switches, ((struct node *)fabric->nodes->pdata[i])->ports);
+	ports_sort(switches);
+	directory->vantage_count = MIN(switches->len, VANTAGE_POINTS);
+	for (unsigned i = 0; i < directory->vantage_count; i++)
+		directory->vantage_points[i] =
+			switches->pdata[i * switches->len / directory->vantage_count];
 }
 
 static void build_indexes(struct directory *directory, const struct fabric *fabric, bool of_names)
@@ -68,6 +83,7 @@ static void build_indexes(struct directory *directory, const struct fabric *fabr
 	} else {
 		directory->by_lid = new_index(g_int64_hash, g_int64_equal);
 		directory->by_guid = new_index(g_int64_hash, g_int64_equal);
+		choose_vantage_points(directory, fabric);
 	}
 	for (unsigned i = 0; i < fabric->ports->len; i++) {
 		struct port *port = fabric->ports->pdata[i];
@@ -104,6 +120,18 @@ static void collect_name(GPtrArray *matches, const struct directory *directory, 
 	collect(matches, directory->by_name, key, number);
 	if (!matches->len)
 		collect(matches, directory->by_short_name, key, number);
+	/* A host typed with its domain may describe itself without one; with another is another
+	 * host. */
+	if (matches->len || !strchr(key, '.') || strpbrk(key, " :"))
+		return;
+	*strchr(key, '.') = '\0';
+	collect(matches, directory->by_short_name, key, number);
+	for (unsigned i = matches->len; i-- > 0;) {
+		const char *description = ((struct port *)matches->pdata[i])->node->description;
+
+		if (description[strcspn(description, " .")] == '.')
+			g_ptr_array_remove_index(matches, i);
+	}
 }
 
 static void collect_by_name(GPtrArray *matches, const struct directory *directory,

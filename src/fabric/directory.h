@@ -3,9 +3,14 @@
 
 #include "fabric/facts.h"
 
+enum { VANTAGE_POINTS = 16 };
+
 /* Zero it to start with. Each index is built when it is first needed. */
 struct directory {
 	GHashTable *by_lid, *by_guid, *by_name, *by_short_name;
+	/* Port 0 of a few switches from all over the fabric; set with the index of LIDs. */
+	struct port *vantage_points[VANTAGE_POINTS];
+	unsigned vantage_count;
 };
 
 void directory_clear(struct directory *directory);

@@ -28,9 +28,14 @@ void describe_node(struct fabric *fabric, G_GNUC_UNUSED void *unused, size_t nod
 	}
 }
 
+static bool hides_peer(const struct port *port)
+{
+	return fact_is_unobtainable(port->peer_fact) && port->peer_fact != FACT_ABSENT;
+}
+
 static bool is_blind_spot(const struct port *port)
 {
-	if (fact_is_unobtainable(port->peer_fact) && port->peer_fact != FACT_ABSENT)
+	if (hides_peer(port))
 		return true;
 	return port_is_addressable(port) && (fact_is_unobtainable(port->info_fact) ||
 					     fact_is_unobtainable(port->node->description_fact));
@@ -43,4 +48,12 @@ void find_blind_spots(struct fabric *fabric)
 		if (is_blind_spot(fabric->ports->pdata[i]))
 			g_ptr_array_add(fabric->blind_spots, fabric->ports->pdata[i]);
 	ports_sort(fabric->blind_spots);
+}
+
+bool fabric_hides_only_labels(const struct fabric *fabric)
+{
+	for (unsigned i = 0; i < fabric->blind_spots->len; i++)
+		if (hides_peer(fabric->blind_spots->pdata[i]))
+			return false;
+	return fabric->blind_spots->len;
 }

@@ -8,3 +8,6 @@ void describe_node(struct fabric *fabric, void *unused, size_t node_index);
 
 /* Lists the fabric's blind spots anew, after a sweep. */
 void find_blind_spots(struct fabric *fabric);
+
+/* Whether there are blind spots, but all are nodes that are there and withhold a name or LID. */
+bool fabric_hides_only_labels(const struct fabric *fabric);

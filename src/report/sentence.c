@@ -5,6 +5,8 @@
 #include "common/text.h"
 #include "fabric/names.h"
 
+#define SILENCE_HINT " (dead, or needs an M_Key: see -y)"
+
 /* The parts that sentences are made of. */
 struct words {
 	char *node, *port, *peer_node, *peer_port;
@@ -72,6 +74,8 @@ static char *say_unknown(const struct fabric *fabric, const struct address *addr
 	if (blind_spots->len > NAMED_BLIND_SPOTS)
 		g_string_append_printf(sentence, " or %u more",
 				       blind_spots->len - NAMED_BLIND_SPOTS);
+	if (blind_spots->len)
+		g_string_append(sentence, SILENCE_HINT);
 	return g_string_free(sentence, FALSE);
 }
 
@@ -110,12 +114,35 @@ static char *say_misdelivered(const struct words *words, const struct finding *f
 			       words->lids, words->peer_port, port_known_lid(receiver));
 }
 
+/* Any switch of the cycle may hold the wrong entry, so all are named. */
+static char *say_loop(const struct fabric *fabric, const struct words *words,
+		      const struct finding *finding)
+{
+	if (finding->lid >= FIRST_MULTICAST_LID)
+		return g_strdup_printf("%s sends %s to %s, which already has it: a loop",
+				       words->port, words->lids, words->peer_node);
+
+	GString *sentence = g_string_new(NULL);
+	const struct port *exit = finding->at;
+
+	g_string_printf(sentence, "packets for %s go round a loop (", words->lids);
+	do {
+		g_autofree char *port = port_phrase(fabric, exit);
+		const struct node *next = exit->peer->node;
+
+		g_string_append_printf(sentence, "%s -> ", port);
+		exit = &next->ports[next->forwarding->lft[finding->lid]];
+	} while (exit != finding->at);
+	g_string_append_printf(sentence, "%s)", words->node);
+	return g_string_free(sentence, FALSE);
+}
+
 static char *say_no_peer(const struct words *words, enum fact why)
 {
 	const char *reason = "what lies behind it is not recorded";
 
 	if (why == FACT_SILENT)
-		reason = "the node behind it does not answer (dead, or needs an M_Key: see -y)";
+		reason = "the node behind it does not answer" SILENCE_HINT;
 	else if (why == FACT_REFUSED || why == FACT_NONSENSE)
 		reason = "the node behind it gives no valid NodeInfo";
 	else if (why == FACT_CONFLICT)
@@ -141,7 +168,8 @@ static char *say_unreadable(const struct words *words, const struct finding *fin
 			       words->node, reason);
 }
 
-static char *say(const struct words *words, const struct finding *finding)
+static char *say(const struct fabric *fabric, const struct words *words,
+		 const struct finding *finding)
 {
 	switch (finding->cause) {
 	case CAUSE_NO_LID:
@@ -176,8 +204,7 @@ static char *say(const struct words *words, const struct finding *finding)
 	case CAUSE_NOT_ACTIVE:
 		return say_not_active(words, finding->at);
 	case CAUSE_LOOP:
-		return g_strdup_printf("%s sends %s back to %s, in a loop", words->port,
-				       words->lids, words->peer_node);
+		return say_loop(fabric, words, finding);
 	case CAUSE_MISDELIVERED:
 		return say_misdelivered(words, finding);
 	case CAUSE_NO_PEER:
@@ -207,7 +234,8 @@ char *group_sentence(const struct fabric *fabric, const struct cause_group *grou
 					   ? g_strdup_printf(", arriving on port %u", at->number)
 					   : g_strdup("");
 
-	return say(&(struct words){node, port, peer_node, peer_port, lids, arrival}, finding);
+	return say(fabric, &(struct words){node, port, peer_node, peer_port, lids, arrival},
+		   finding);
 }
 
 char *finding_sentence(const struct fabric *fabric, const struct finding *finding)
@@ -222,17 +250,22 @@ char *refusal_sentence(const struct fabric *fabric, const struct endpoint *endpo
 	const char *label = endpoint->address->label;
 
 	if (!endpoint->candidates)
-		return g_strdup_printf("%s is not a LID, a GUID or any node's name: "
-				       "write a LID as 53 or 0x35",
-				       label);
+		return g_strdup_printf(
+			"%s is not a LID, a GUID or any node's name: write a LID as 53 "
+			"or 0x35, a GUID with 0x, and one node at a time",
+			label);
 
 	GString *sentence = g_string_new(NULL);
 	unsigned shown = endpoint_shown_candidates(endpoint);
 
-	g_string_printf(sentence,
-			"%s is ambiguous; choose one of these %u ports by its full name, "
-			":port or GUID",
-			label, endpoint->candidates->len);
+	if (endpoint->state == ENDPOINT_AMBIGUOUS)
+		g_string_printf(sentence,
+				"%s is ambiguous; choose one of these %u ports by its GUID, "
+				"or by its full name if that differs",
+				label, endpoint->candidates->len);
+	else
+		g_string_printf(sentence,
+				"%s is no port that can have a LID; of that name there is", label);
 	for (unsigned i = 0; i < shown; i++) {
 		const struct port *port = endpoint->candidates->pdata[i];
 		g_autofree char *name = node_phrase(fabric, port);

@@ -34,7 +34,8 @@ static bool show_trace(void *context, const struct trace *trace, uint32_t line)
 	struct report *report = context;
 
 	progress_erase(&report->progress);
-	if (!report->multi_lid_port && trace->target && trace->target->info.lmc) {
+	if (!report->multi_lid_port && trace->path.start && trace->target &&
+	    trace->target->info.lmc) {
 		report->multi_lid_port = trace->target;
 		report->lid_used = trace->destination_lid;
 	}

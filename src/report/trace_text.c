@@ -139,10 +139,10 @@ void trace_text_summarise(const struct trace_text *style, const struct batch_tot
 
 	if (!groups->len)
 		return;
-	g_string_append_printf(to, "\n%zu of %zu pair%s failed", totals->failed, totals->pairs,
-			       plural(totals->pairs));
+	g_string_append_printf(to, "\n%zu of %zu pair%s failed", totals->failed - totals->unchecked,
+			       totals->pairs, plural(totals->pairs));
 	if (totals->unchecked)
-		g_string_append_printf(to, " (%zu could not be checked)", totals->unchecked);
+		g_string_append_printf(to, " and %zu could not be checked", totals->unchecked);
 	g_string_append_printf(to, ", from %u cause%s:\n", groups->len, plural(groups->len));
 	for (unsigned i = 0; i < groups->len; i++) {
 		const struct cause_group *group = groups->pdata[i];

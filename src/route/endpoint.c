@@ -1,5 +1,8 @@
 #include "route/endpoint.h"
 
+#include <string.h>
+
+#include "fabric/discovery.h"
 #include "route/unicast.h"
 
 #define LINK_LOCAL_PREFIX UINT64_C(0xfe80000000000000)
@@ -101,11 +104,74 @@ static void settle_by_route(struct endpoint *endpoint, struct fabric *fabric,
 		set_found(endpoint, fabric, path_end(path));
 	} else if (finding_is_obstacle(&path->fault)) {
 		set_missing(endpoint, path->fault);
-	} else if (name && g_ascii_isdigit(*name)) {
+	} else if (name && (g_ascii_isdigit(*name) || strpbrk(name, "*?["))) {
 		endpoint->state = ENDPOINT_MISTYPED;
 	} else {
 		set_unknown(endpoint);
+		if (endpoint->address->kind != ADDRESS_PATH && fabric_hides_only_labels(fabric))
+			endpoint->fault.why = FACT_SILENT;
 	}
+}
+
+/*
+ * The route from this host may be cut short by some other fault. The routes from several switches
+ * have only the missing port's own link in common, so what stops most of them is the cause.
+ */
+static void poll_switches(const struct endpoint *endpoint, struct fabric *fabric,
+			  const struct directory *directory, struct path *path)
+{
+	struct finding faults[VANTAGE_POINTS + 1] = {path->fault};
+	unsigned count = 1;
+	unsigned most_votes = 0;
+
+	for (unsigned i = 0; i < directory->vantage_count; i++) {
+		struct path other;
+
+		unicast_walk(fabric, directory->vantage_points[i], endpoint->lid, WALK_SEEK,
+			     &other);
+		if (other.fault.cause && finding_is_fault(&other.fault))
+			faults[count++] = other.fault;
+	}
+	for (unsigned i = 0; i < count; i++) {
+		unsigned votes = 0;
+
+		for (unsigned j = 0; j < count && finding_is_obstacle(&faults[i]); j++)
+			votes += faults[j].cause == faults[i].cause && faults[j].at == faults[i].at;
+		if (votes > most_votes)
+			path->fault = faults[i];
+		most_votes = MAX(most_votes, votes);
+	}
+}
+
+/* Whether "node:port" names a node that exists, and a port that it cannot be addressed by. */
+static bool has_wrong_port(struct endpoint *endpoint, struct fabric *fabric,
+			   struct directory *directory)
+{
+	struct address node = *endpoint->address;
+	int number = node.port;
+
+	if (number == ANY_PORT)
+		return false;
+
+	g_autofree char *name =
+		node.name ? g_strndup(node.name, strrchr(node.name, ':') - node.name) : NULL;
+
+	node.name = name;
+	node.port = ANY_PORT;
+
+	g_autoptr(GPtrArray) ports = directory_search(directory, fabric, &node);
+
+	for (unsigned i = 0; i < ports->len; i++) {
+		const struct node *found = ((struct port *)ports->pdata[i])->node;
+
+		if (!node_is_switch(found) && number && number <= found->port_count)
+			return false;
+	}
+	if (!ports->len)
+		return false;
+	endpoint->state = ENDPOINT_WRONG_PORT;
+	endpoint->candidates = g_steal_pointer(&ports);
+	return true;
 }
 
 /* Returns whether the search leaves nothing more to try, for now or for good. */
@@ -116,7 +182,7 @@ static bool search(struct endpoint *endpoint, struct fabric *fabric, struct dire
 	if (!matches)
 		return true;
 	if (!matches->len)
-		return false;
+		return has_wrong_port(endpoint, fabric, directory);
 	if (matches->len == 1) {
 		set_found(endpoint, fabric, matches->pdata[0]);
 	} else {
@@ -139,9 +205,16 @@ static void resolve(struct endpoint *endpoint, struct fabric *fabric, struct dir
 	seek(endpoint, fabric, &path);
 	if (facts_missed_since(fabric, mark))
 		return;
-	if (arrived(&path) && (!is_guid || port_addressed(path_end(&path))->guid == address->guid))
+	if (arrived(&path) &&
+	    (!is_guid || port_addressed(path_end(&path))->guid == address->guid)) {
 		set_found(endpoint, fabric, path_end(&path));
-	else if (address->kind == ADDRESS_PATH || !search(endpoint, fabric, directory))
+		return;
+	}
+	if (address->kind != ADDRESS_PATH && search(endpoint, fabric, directory))
+		return;
+	if (endpoint->lid && !arrived(&path))
+		poll_switches(endpoint, fabric, directory, &path);
+	if (!facts_missed_since(fabric, mark))
 		settle_by_route(endpoint, fabric, &path);
 }
 

@@ -7,9 +7,10 @@
 enum endpoint_state {
 	ENDPOINT_UNRESOLVED,
 	ENDPOINT_FOUND,
-	ENDPOINT_MISSING,   /* the fault says why */
-	ENDPOINT_AMBIGUOUS, /* there are several candidates */
-	ENDPOINT_MISTYPED,  /* it begins like a number, and is no node's name either */
+	ENDPOINT_MISSING,    /* the fault says why */
+	ENDPOINT_AMBIGUOUS,  /* there are several candidates */
+	ENDPOINT_MISTYPED,   /* like a number or a pattern, and no node's name either */
+	ENDPOINT_WRONG_PORT, /* the node exists, and the candidates are its ports */
 };
 
 struct endpoint {
@@ -35,7 +36,7 @@ bool endpoint_resolve(struct endpoint *endpoint, struct fabric *fabric,
 
 static inline bool endpoint_is_refused(const struct endpoint *endpoint)
 {
-	return endpoint->state == ENDPOINT_AMBIGUOUS || endpoint->state == ENDPOINT_MISTYPED;
+	return endpoint->state >= ENDPOINT_AMBIGUOUS;
 }
 
 /* Hundreds of nodes can share a description, so a message lists only the first. */

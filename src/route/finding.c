@@ -29,6 +29,8 @@ const char *finding_kind(const struct finding *finding)
 
 bool finding_is_fault(const struct finding *finding)
 {
+	if (finding->cause == CAUSE_UNKNOWN_ADDRESS)
+		return !finding->why;
 	if (finding->cause == CAUSE_NO_PEER)
 		return finding->why != FACT_TOO_FAR && finding->why != FACT_ABSENT;
 	return finding->cause != CAUSE_UNREADABLE && finding->cause != CAUSE_TOO_MANY_HOPS;

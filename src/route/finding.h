@@ -5,7 +5,7 @@
 
 enum cause {
 	CAUSE_NONE,
-	CAUSE_UNKNOWN_ADDRESS, /* "address"; there is no "at" */
+	CAUSE_UNKNOWN_ADDRESS, /* "address", and "why" if it may be only unreadable; no "at" */
 	CAUSE_NO_LID,	       /* "at" has not been given one */
 	/* In these five, "at" is the port by which the packet enters the switch that drops it. */
 	CAUSE_ENTRY_UNSET,

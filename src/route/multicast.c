@@ -23,6 +23,9 @@ static bool check_member(const struct fork *fork, struct port *destination, stru
 {
 	if (!path_require(path, fork->fact, fork->unread, fork->node->ports))
 		return false;
+	if (!fork->forward_count && !node_is_switch(destination->node))
+		return path_fail(path, (struct finding){CAUSE_OFF_TREE, fork->node->ports,
+							.culprit = fork->node});
 	return node_is_switch(destination->node) || fork->forwards[destination->peer->number] ||
 	       path_fail(path, (struct finding){CAUSE_NOT_FORWARDED, .at = destination->peer});
 }

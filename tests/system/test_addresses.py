@@ -53,11 +53,27 @@ def test_ambiguous_name_lists_its_candidates(healthy, name, keys):
             assert f"0x{guid:016x}" in result.stderr
 
 
-@pytest.mark.parametrize("address", ["node", "node1:2", "0x123456789", "fec0::2:c903:0:21"])
+@pytest.mark.parametrize("address", ["node", "nod1:1", "0x123456789", "fec0::2:c903:0:21"])
 def test_unknown(healthy, address):
     assert healthy["node1"].port_guid == 0x0002C90300000021
     for pair in (("node2", address), (address, "node2")):
         assert trace_json(healthy, *pair, status=1).findings[0]["kind"] == "unknown-address"
+
+
+@pytest.mark.parametrize("address, says", [
+    ("node1:2", 'there is: "node1 HCA-1:1"'), ("s1:3", 'there is: "s1:0"'),
+    ("node[1-3]", "one node at a time"), ("2c90300000021", "a GUID with 0x")])
+def test_mistyped(healthy, address, says):
+    assert says in trace(healthy, "node2", address, status=2).stderr
+
+
+def test_domains(simulate):
+    plan = topology.ring(3)
+    plan.nodes["node4"].name = "cn4.hpc.example.org HCA-1"
+    fabric = simulate(plan)
+    for pair in (("node1.example.org", "cn4"), ("node1", "cn4.hpc.example.org:1")):
+        assert trace_json(fabric, *pair).pairs == [(fabric["node1"].lid, fabric["node4"].lid)]
+    trace(fabric, "node1", "cn4.other.example.org", status=1)
 
 
 def test_guid_of_an_unplugged_host_that_the_sa_remembers(simulate):

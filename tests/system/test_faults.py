@@ -68,7 +68,7 @@ def test_loop_is_listed_once(triangle, far):
     a, s1, out, s2, into, b = far
     triangle.set_route(s2, b.lid, into)
     assert_fault(triangle, a, b, kind="loop", at=end(s2, into), peer=end(s1, out), hops=3,
-                 says=f"s2 port {into} sends LID {b.lid} back to s1, in a loop")
+                 says=f"LID {b.lid} go round a loop (s2 port {into} -> s1 port {out} -> s2)")
     ports = triangle.ports_file([(a, b), (triangle["node5"], b), (triangle["node0"], b)])
     (finding,) = trace_json(triangle, "--ports-file", ports, status=1).findings
     assert finding["pairs"] == 3
@@ -105,8 +105,8 @@ def test_mute_switch(triangle, far):
                            says=f"s1 port {out} is up, but the node behind it does not answer")
     assert records.summary["complete"] is False
     records = trace_json(triangle, a, "node4", status=1)
-    assert records.findings[0]["detail"] == ('no port is named "node4", unless it is a silent one '
-                                             f"at or behind s0 port 4, s1 port {out}")
+    assert records.findings[0]["detail"].startswith(
+        f'no port is named "node4", unless it is a silent one at or behind s0 port 4, s1 port {out}')
     assert records.summary["complete"] is False
 
 
@@ -125,6 +125,7 @@ def test_unreadable_name_is_null(triangle, far):
     triangle.mute([s2], 0x10)
     (record,) = trace_json(triangle, a, b, status=3).traces
     assert record["ok"] and record["hops"][1]["to"]["name"] is None
+    assert trace(triangle, a, "s2", status=3).stdout.splitlines()[-1].startswith("UNCHECKED")
 
 
 def test_lid_that_nobody_has(triangle, far):
@@ -145,6 +146,19 @@ def test_unplugged_host_is_one_cause_as_either_end(triangle, far):
     assert_fault(triangle, a, b, kind="link-down", at=at, hops=2, says="is down")
     assert_fault(triangle, b, a, kind="link-down", at=at, hops=0, says="is down")
     assert "the source is out of reach" in trace(triangle, b, a, status=1).stdout
+
+
+@pytest.mark.parametrize("other_fault", ["link", "entry"])
+def test_unplugged_host_behind_another_fault(tree, other_fault):
+    gone, neighbour = tree["node100"], tree["node101"]
+    switch, port = tree.route(tree["node0"], gone)[2]
+    tree.unplug(gone)
+    if other_fault == "link":
+        tree.unplug(switch, port)
+    else:
+        tree.set_route(switch, gone.lid, 255)
+    assert_fault(tree, gone, neighbour, kind="link-down", at=end(*gone.links[1]), hops=0,
+                 says="is down")
 
 
 def test_replugged_host(triangle, far):

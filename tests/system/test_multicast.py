@@ -50,7 +50,7 @@ def test_destination_is_no_member(chain):
 
 def test_group_that_does_not_exist(chain):
     (finding,) = trace_json(chain, "-m", "0xfffe", "node1", "node4", status=1).findings
-    assert finding["kind"] == "no-route" and "MLID 0xfffe" in finding["detail"]
+    assert finding["kind"] == "no-route" and "MLID 0xfffe (it is not on" in finding["detail"]
 
 
 def test_source_switch_is_off_the_tree(chain):
@@ -84,7 +84,7 @@ def test_link_in_init(chain):
 def test_loop(chain):
     forward(chain, "s0", "node0 node1 s1 s2")
     forward(chain, "s2", "node4 s1 s0")
-    assert_fault(chain, *GROUP, "node1", "node4", kind="loop", hops=3, says="in a loop",
+    assert_fault(chain, *GROUP, "node1", "node4", kind="loop", hops=3, says="a loop",
                  at=between(chain, "s1", "s2"), peer=between(chain, "s2", "s1"))
 
 

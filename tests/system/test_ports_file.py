@@ -76,7 +76,8 @@ def test_bad_line_costs_only_itself(fabric, line, says, number):
     assert says in message and message.isprintable()
 
 
-@pytest.mark.parametrize("first", ["nod1 node2", "sorce 134", "l3 134"])
+@pytest.mark.parametrize("first", ["nod1 node2", "sorce 134", "l3 134", "nod1,node2,from,to",
+                                   "nod1 node2 from job to check", "Routes from login to storage"])
 def test_mistyped_first_pair_is_no_header(fabric, first):
     records = Records(read(fabric, f"{first}\n53 134\n", status=1).stdout)
     assert [(trace["line"], trace["ok"]) for trace in records.traces] == [(1, False), (2, True)]
@@ -86,6 +87,11 @@ def test_pairs_above_a_header_are_kept(fabric):
     assert Records(read(fabric, "53 134\nsrc dst\n10 18\n").stdout).pairs == CLEAN
     assert len(Records(read(fabric, "node1 node2\nsrc dst\n10 18\n").stdout).pairs) == 2
     assert "typed:1: " in read(fabric, "5x3 134\nsrc dst\n10 18\n", status=2).stderr
+
+
+def test_host_columns_come_before_port_columns(fabric):
+    result = read(fabric, "Src Port,Src Host,Dst Port,Dst Host\n1,node12,1,node77\n")
+    assert Records(result.stdout).pairs == [(fabric["node12"].lid, fabric["node77"].lid)]
 
 
 def test_third_column_is_warned_of_once(fabric):
