@@ -1,3 +1,4 @@
+pkg_check_modules(SMARTCOLS REQUIRED IMPORTED_TARGET smartcols)
 configure_file(common/build_config.h.in build_config.h)
 
 # A layer is a static library that may use only those it names.
@@ -16,11 +17,11 @@ function(add_command name)
 endfunction()
 
 add_layer(common
-  SOURCES address.c config.c name_map.c options.c pairs.c ports_file.c ports_row.c settings.c
-          status.c text.c typed_file.c
+  SOURCES address.c config.c name_map.c options.c pairs.c port_list.c ports_file.c ports_row.c
+          settings.c status.c targets.c text.c typed_file.c
   USES PkgConfig::GLIB)
 add_layer(mad
-  SOURCES attributes.c engine.c lane.c local_port.c packet.c umad_transport.c
+  SOURCES attributes.c engine.c lane.c link.c local_port.c packet.c umad_transport.c
   USES ibscope_common PkgConfig::MAD)
 add_layer(fabric
   SOURCES directory.c discovery.c facts.c model.c names.c solve.c wire.c
@@ -28,12 +29,16 @@ add_layer(fabric
 add_layer(route
   SOURCES batch.c causes.c endpoint.c finding.c multicast.c path.c trace.c tree.c unicast.c
   USES ibscope_fabric)
+add_layer(counters
+  SOURCES health.c link_rate.c plan.c query.c reset.c sample.c selection.c table.c
+  USES ibscope_route)
 add_layer(report
-  SOURCES json.c json_fabric.c mad_log.c output.c port_cache.c progress.c sentence.c
-          trace_json.c trace_report.c trace_text.c
-  USES ibscope_route PkgConfig::JSONC)
+  SOURCES counter_csv.c counter_json.c counter_notes.c counter_report.c counter_text.c csv.c
+          figures.c health_json.c health_sentence.c health_text.c json.c json_fabric.c mad_log.c
+          output.c port_cache.c progress.c sentence.c trace_json.c trace_report.c trace_text.c
+  USES ibscope_counters PkgConfig::JSONC PkgConfig::SMARTCOLS)
 add_layer(tools
-  SOURCES command.c session.c
+  SOURCES command.c session.c thresholds_file.c
   USES ibscope_report)
 
 target_include_directories(ibscope_common PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
@@ -44,3 +49,4 @@ if(IBSCOPE_SANITIZE)
 endif()
 
 add_command(ibtracert)
+add_command(perfquery)

@@ -170,6 +170,14 @@ static const char *objection_to_name(const char *text, enum address_kind expecte
 	return NULL;
 }
 
+static void set_name(struct address *address, const char *text)
+{
+	g_free(split_port(text, &address->port));
+	address->kind = ADDRESS_NAME;
+	address->name = text_printable(text);
+	address->label = g_strdup_printf("\"%s\"", address->name);
+}
+
 static bool parse_name(const char *text, enum address_kind expected, struct address *address,
 		       GError **error)
 {
@@ -177,10 +185,7 @@ static bool parse_name(const char *text, enum address_kind expected, struct addr
 
 	if (objection)
 		return fail(error, STATUS_BAD_INPUT, "\"%.80s\" %s", text, objection);
-	g_free(split_port(text, &address->port));
-	address->kind = ADDRESS_NAME;
-	address->name = text_printable(text);
-	address->label = g_strdup_printf("\"%s\"", address->name);
+	set_name(address, text);
 	return true;
 }
 
@@ -207,6 +212,14 @@ struct address *address_parse(const char *text, enum address_kind expected, GErr
 		return address;
 	address_free(address);
 	return NULL;
+}
+
+struct address *address_of_name(const char *text)
+{
+	struct address *address = g_new0(struct address, 1);
+
+	set_name(address, text);
+	return address;
 }
 
 void address_free(struct address *address)

@@ -30,6 +30,10 @@ struct address {
 
 /* "expected" is what -L, -G or -D chose; forms that can be nothing else are always known. */
 struct address *address_parse(const char *text, enum address_kind expected, GError **error);
+
+/* Takes any text for a name. */
+struct address *address_of_name(const char *text);
+
 void address_free(struct address *address);
 
 /* Any spelling of a GUID, where nothing else can be meant. */

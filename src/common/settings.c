@@ -1,8 +1,24 @@
 #include "common/settings.h"
 
+#include "common/status.h"
+#include "common/text.h"
+
 #define SETTING(member) offsetof(struct settings, member)
 
 enum { MAX_TIMEOUT_MS = 3600 * 1000 };
+
+bool interval_parse(const char *text, int64_t *microseconds, GError **error)
+{
+	char *end = NULL;
+	double seconds = text ? g_ascii_strtod(text, &end) : 0;
+
+	if (text &&
+	    (*end || !text_consists_of(text, DIGITS ".") || seconds < 0.01 || seconds > 86400))
+		return fail(error, STATUS_BAD_INPUT,
+			    "--interval takes seconds from 0.01 to 86400, not \"%.80s\"", text);
+	*microseconds = (int64_t)(seconds * G_USEC_PER_SEC);
+	return true;
+}
 
 const struct option_spec address_options[] = {
 	{"Lid", 'L', NULL, "numbers are LIDs (the default)", OPTION_CHOICE, SETTING(expected),

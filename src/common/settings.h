@@ -21,6 +21,9 @@ struct settings {
 
 #define DEFAULT_SETTINGS ((struct settings){.timeout_ms = 1000, .smp_window = 8})
 
+/* For --interval. NULL gives 0. */
+bool interval_parse(const char *text, int64_t *microseconds, GError **error);
+
 extern const struct option_spec address_options[];
 extern const struct option_spec local_port_options[];
 extern const struct option_spec mad_options[];

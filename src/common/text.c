@@ -13,6 +13,11 @@ bool text_has_hex_prefix(const char *text)
 	return !g_ascii_strncasecmp(text, "0x", 2);
 }
 
+bool text_looks_octal(const char *text)
+{
+	return text[0] == '0' && g_ascii_isdigit(text[1]);
+}
+
 bool text_to_number(const char *text, uint64_t min, uint64_t max, uint64_t *number)
 {
 	bool hex = text_has_hex_prefix(text);

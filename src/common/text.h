@@ -12,6 +12,9 @@ bool text_consists_of(const char *text, const char *characters);
 
 bool text_has_hex_prefix(const char *text);
 
+/* Whether it has a leading zero, which the stock tools take for octal. */
+bool text_looks_octal(const char *text);
+
 /* Decimal, even with leading zeros, or hexadecimal after 0x. All of the text or nothing. */
 bool text_to_number(const char *text, uint64_t min, uint64_t max, uint64_t *number);
 

@@ -1,5 +1,6 @@
 #include "fabric/directory.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
 #include "common/text.h"
@@ -183,4 +184,45 @@ GPtrArray *directory_search(struct directory *directory, struct fabric *fabric,
 		collect(matches, directory->by_lid, &(uint64_t){address->lid}, ANY_PORT);
 	ports_sort(matches);
 	return matches;
+}
+
+static void collect_matches(GHashTable *matches, GHashTable *index, const char *pattern)
+{
+	GHashTableIter entries;
+	void *name;
+	void *ports;
+
+	g_hash_table_iter_init(&entries, index);
+	while (g_hash_table_iter_next(&entries, &name, &ports))
+		for (unsigned i = 0; i < ((GPtrArray *)ports)->len && !fnmatch(pattern, name, 0);
+		     i++)
+			g_hash_table_add(matches, ((GPtrArray *)ports)->pdata[i]);
+}
+
+static int compare_names(const void *a, const void *b, void *fabric)
+{
+	return strverscmp(port_name(fabric, *(struct port *const *)a),
+			  port_name(fabric, *(struct port *const *)b));
+}
+
+GPtrArray *directory_match(struct directory *directory, struct fabric *fabric, const char *pattern)
+{
+	if (need_descriptions(fabric) != FACT_KNOWN)
+		return NULL;
+	if (!directory->by_name)
+		build_indexes(directory, fabric, true);
+
+	g_autofree char *folded = text_folded(pattern);
+	g_autoptr(GHashTable) matches = g_hash_table_new(NULL, NULL);
+	GPtrArray *ports = g_ptr_array_new();
+	GHashTableIter entries;
+
+	collect_matches(matches, directory->by_name, folded);
+	collect_matches(matches, directory->by_short_name, folded);
+	g_hash_table_iter_init(&entries, matches);
+	for (void *port; g_hash_table_iter_next(&entries, &port, NULL);)
+		g_ptr_array_add(ports, port);
+	ports_sort(ports);
+	g_ptr_array_sort_with_data(ports, compare_names, fabric);
+	return ports;
 }

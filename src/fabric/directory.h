@@ -21,3 +21,6 @@ void directory_clear(struct directory *directory);
  */
 GPtrArray *directory_search(struct directory *directory, struct fabric *fabric,
 			    const struct address *address);
+
+/* As directory_search(), for a shell pattern of names. The ports come in the order of theirs. */
+GPtrArray *directory_match(struct directory *directory, struct fabric *fabric, const char *pattern);

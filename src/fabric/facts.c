@@ -10,7 +10,11 @@ uint16_t subject_attribute(enum subject subject)
 		[SUBJECT_SWITCH_INFO] = IB_ATTR_SWITCH_INFO,
 		[SUBJECT_LFT] = IB_ATTR_LINEARFORWTBL,
 		[SUBJECT_MFT] = IB_ATTR_MULTICASTFORWTBL,
+		[SUBJECT_FDR10] = IB_ATTR_MLNX_EXT_PORT_INFO,
+		[SUBJECT_FEC] = IB_ATTR_PORT_INFO_EXT,
 		[SUBJECT_SA_LID] = IB_SA_ATTR_PATHRECORD,
+		[SUBJECT_AGENT] = CLASS_PORT_INFO,
+		[SUBJECT_READING] = 0,
 	};
 
 	return attributes[subject];
@@ -99,6 +103,32 @@ enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid
 
 	*forwards = block->masks[offset % MFT_BLOCK_LIDS] >> port % MFT_MASK_PORTS & 1;
 	return fact;
+}
+
+enum fact need_fdr10(struct fabric *fabric, struct port *port)
+{
+	if (!port->node->knows_fdr10 || fabric->skips_fdr10)
+		return FACT_ABSENT;
+	return need(fabric, &port->fdr10_fact, SUBJECT_FDR10, port, port->number);
+}
+
+enum fact need_fec(struct fabric *fabric, struct port *port)
+{
+	enum fact fact = need_port_info(fabric, port_addressed(port));
+
+	if (fact != FACT_KNOWN || !port_addressed(port)->info.has_extended_info)
+		return fact;
+	return need(fabric, &port->fec_fact, SUBJECT_FEC, port, port->number);
+}
+
+enum fact need_agent(struct fabric *fabric, struct agent *agent)
+{
+	return need(fabric, &agent->fact, SUBJECT_AGENT, NULL, agent->lid);
+}
+
+enum fact need_reading(struct fabric *fabric, struct reading *reading)
+{
+	return need(fabric, &reading->fact, SUBJECT_READING, NULL, reading->lid);
 }
 
 enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid)

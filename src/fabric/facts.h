@@ -15,17 +15,21 @@ enum subject {
 	SUBJECT_SWITCH_INFO,
 	SUBJECT_LFT,
 	SUBJECT_MFT,
+	SUBJECT_FDR10,
+	SUBJECT_FEC,
 	SUBJECT_SA_LID,
+	SUBJECT_AGENT,
+	SUBJECT_READING,
 };
 
-/* The attribute that holds the answer. */
+/* The attribute that holds the answer; a reading names its own. */
 uint16_t subject_attribute(enum subject subject);
 
 struct question {
 	enum subject subject;
 	struct port *port; /* the port in question, or any known port of the node */
-	uint64_t detail;   /* the table block's attribute modifier, or the GUID */
-	enum fact *fact;
+	uint64_t detail;   /* the table block's attribute modifier, the GUID or the LID */
+	enum fact *fact;   /* for an agent or a reading, its first member */
 };
 
 /* What fills the model. */
@@ -44,6 +48,10 @@ enum fact need_switch_info(struct fabric *fabric, struct node *node);
 enum fact need_lft_entry(struct fabric *fabric, struct node *node, uint16_t lid, uint8_t *entry);
 enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid, unsigned port,
 			 bool *forwards);
+enum fact need_fdr10(struct fabric *fabric, struct port *port);
+enum fact need_fec(struct fabric *fabric, struct port *port);
+enum fact need_agent(struct fabric *fabric, struct agent *agent);
+enum fact need_reading(struct fabric *fabric, struct reading *reading);
 enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid);
 
 /* Discovery. These are known once all that can be reached has answered or fallen silent. */

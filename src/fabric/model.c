@@ -23,11 +23,13 @@ struct fabric *fabric_new(void)
 	fabric->blind_spots = g_ptr_array_new();
 	fabric->nodes_by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
 	fabric->sa_answers = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
+	fabric->agents = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return fabric;
 }
 
 void fabric_free(struct fabric *fabric)
 {
+	g_hash_table_unref(fabric->agents);
 	g_hash_table_unref(fabric->sa_answers);
 	g_hash_table_unref(fabric->nodes_by_guid);
 	g_ptr_array_unref(fabric->blind_spots);
@@ -44,6 +46,7 @@ static struct node *add_node(struct fabric *fabric, const struct node_info *info
 	node->index = fabric->nodes->len;
 	node->type = info->type;
 	node->port_count = info->port_count;
+	node->knows_fdr10 = info->knows_fdr10;
 	if (node_is_switch(node))
 		node->forwarding = g_new0(struct forwarding, 1);
 	for (unsigned number = !node_is_switch(node); number <= node->port_count; number++) {
@@ -125,14 +128,28 @@ struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid)
 	return answer;
 }
 
+struct agent *fabric_agent(struct fabric *fabric, uint16_t lid)
+{
+	struct agent *agent = g_hash_table_lookup(fabric->agents, GUINT_TO_POINTER(lid));
+
+	if (!agent) {
+		agent = g_new0(struct agent, 1);
+		agent->lid = lid;
+		g_hash_table_insert(fabric->agents, GUINT_TO_POINTER(lid), agent);
+	}
+	return agent;
+}
+
+int port_compare(const struct port *a, const struct port *b)
+{
+	if (a->node != b->node)
+		return a->node->guid < b->node->guid ? -1 : 1;
+	return a->number - b->number;
+}
+
 static int compare_ports(const void *a, const void *b)
 {
-	const struct port *first = *(struct port *const *)a;
-	const struct port *second = *(struct port *const *)b;
-
-	if (first->node != second->node)
-		return first->node->guid < second->node->guid ? -1 : 1;
-	return first->number - second->number;
+	return port_compare(*(struct port *const *)a, *(struct port *const *)b);
 }
 
 void ports_sort(GPtrArray *ports)

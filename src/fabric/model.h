@@ -29,7 +29,9 @@ struct port {
 	uint64_t guid;	/* of an adapter's or router's port, and of a switch's port 0 */
 	uint32_t index; /* in the fabric's ports */
 	uint8_t number;
-	enum fact peer_fact, info_fact;
+	enum fact peer_fact, info_fact, fdr10_fact, fec_fact;
+	bool has_rs_fec;
+	struct link_modes fdr10; /* holds at most SPEED_FDR10 */
 	struct port_info info;
 	char *name; /* kept by port_name() */
 };
@@ -52,6 +54,7 @@ struct node {
 	uint32_t index; /* in the fabric's nodes */
 	enum node_type type;
 	uint8_t port_count;
+	bool knows_fdr10;
 	enum fact description_fact;
 	char description[DESCRIPTION_BYTES + 1]; /* raw and untrusted */
 	struct forwarding *forwarding;		 /* switches only */
@@ -65,10 +68,30 @@ struct sa_answer {
 	uint16_t lid;
 };
 
+/* The performance management agent at one LID. */
+struct agent {
+	enum fact fact;
+	uint16_t lid;
+	uint64_t capabilities; /* CapMask, with CapMask2 above it */
+};
+
+/*
+ * One request to an agent, and its reply. Counters move, so the model keeps none: whoever wants
+ * them owns the reading, and must keep it while it is asked for.
+ */
+struct reading {
+	enum fact fact;
+	bool is_reset;
+	uint16_t lid, attribute;
+	int64_t time_us;	       /* of the reply, on the monotonic clock */
+	uint8_t data[PMA_REPLY_BYTES]; /* the request's payload, until the reply's replaces it */
+};
+
 struct fabric {
 	GPtrArray *nodes, *ports;
 	GHashTable *nodes_by_guid;
-	GHashTable *sa_answers;
+	GHashTable *sa_answers, *agents;
+	bool skips_fdr10;    /* never ask for the vendor's attribute */
 	struct port *origin; /* where this host is attached */
 	enum fact origin_fact;
 	enum fact topology_fact;     /* every reachable link and LID has been asked for */
@@ -100,6 +123,7 @@ void port_set_info(struct port *port, const struct port_info *info);
 uint8_t *node_lft_block(struct node *node, unsigned block);
 struct mft_block *node_mft_block(struct node *node, uint32_t modifier);
 struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid);
+struct agent *fabric_agent(struct fabric *fabric, uint16_t lid);
 
 static inline bool node_is_switch(const struct node *node)
 {
@@ -136,6 +160,7 @@ static inline bool port_owns_lid(const struct port *port, unsigned lid)
 }
 
 /* By node GUID and number, so that no output depends on the order in which replies came. */
+int port_compare(const struct port *a, const struct port *b);
 void ports_sort(GPtrArray *ports);
 
 const char *node_type_name(const struct node *node);

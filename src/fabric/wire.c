@@ -15,6 +15,8 @@ struct wire {
 	GPtrArray *stations; /* by the index of the addressed port */
 	struct sa_access sa;
 	struct mad_target sa_target;
+	GHashTable *agent_targets; /* by LID */
+	struct mad_transport *clock;
 };
 
 struct errand {
@@ -68,6 +70,17 @@ static void offer_route(struct wire *wire, struct port *via)
 		far->via = via;
 }
 
+static void address_agent(const struct question *question, struct mad_message *message)
+{
+	message->to = (struct mad_destination){question->detail, .qp = 1, IB_DEFAULT_QP1_QKEY};
+	if (question->subject == SUBJECT_READING) {
+		const struct reading *reading = (const struct reading *)question->fact;
+
+		message->is_set = reading->is_reset;
+		memcpy(message->payload, reading->data, sizeof(message->payload));
+	}
+}
+
 static bool prepare(struct mad_request *request, struct mad_message *message, unsigned attempt)
 {
 	struct errand *errand = (struct errand *)request;
@@ -77,10 +90,13 @@ static bool prepare(struct mad_request *request, struct mad_message *message, un
 
 	if (*question->fact != FACT_ASKED)
 		return false;
-	if (question->subject == SUBJECT_SA_LID) {
+	if (message->lane == LANE_PMA) {
+		address_agent(question, message);
+		return true;
+	}
+	if (message->lane == LANE_SA) {
 		message->to = wire->sa.at;
-		path_record_query(message, wire->sa.gid_prefix, wire->fabric->origin->guid,
-				  question->detail);
+		path_record_query(message, wire->sa.gid_prefix, wire->sa.guid, question->detail);
 		return true;
 	}
 	if (question->subject == SUBJECT_PEER) {
@@ -137,6 +153,12 @@ static enum fact learn_sa_lid(struct wire *wire, uint64_t guid, const uint8_t *p
 	return lid && lid <= MAX_UNICAST_LID ? FACT_KNOWN : FACT_NONSENSE;
 }
 
+static void learn_reading(struct wire *wire, struct reading *reading, const uint8_t *payload)
+{
+	memcpy(reading->data, payload, sizeof(reading->data));
+	reading->time_us = wire->clock->now_us(wire->clock);
+}
+
 static enum fact learn(struct wire *wire, const struct question *question, const uint8_t *payload)
 {
 	struct port *port = question->port;
@@ -149,6 +171,18 @@ static enum fact learn(struct wire *wire, const struct question *question, const
 		return learn_port(port, payload);
 	case SUBJECT_SA_LID:
 		return learn_sa_lid(wire, question->detail, payload);
+	case SUBJECT_AGENT:
+		((struct agent *)question->fact)->capabilities = pma_capabilities_decode(payload);
+		break;
+	case SUBJECT_READING:
+		learn_reading(wire, (struct reading *)question->fact, payload);
+		break;
+	case SUBJECT_FDR10:
+		port->fdr10 = link_fdr10_decode(payload);
+		break;
+	case SUBJECT_FEC:
+		port->has_rs_fec = fec_mode_is_reed_solomon(payload);
+		break;
 	case SUBJECT_DESCRIPTION:
 		memcpy(port->node->description, payload, DESCRIPTION_BYTES);
 		break;
@@ -169,38 +203,65 @@ static void finish(struct mad_request *request, enum mad_outcome outcome, const 
 {
 	struct errand *errand = (struct errand *)request;
 	enum fact *fact = errand->question.fact;
+	/* A link may have been learnt from its other end, and a reading's owner may be gone. */
+	bool is_wanted = outcome != OUTCOME_WITHDRAWN && *fact == FACT_ASKED;
 
-	/* A link may meanwhile have been learnt from its other end. */
-	if (*fact == FACT_ASKED && outcome == OUTCOME_ANSWERED)
+	if (is_wanted && outcome == OUTCOME_ANSWERED)
 		*fact = learn(errand->wire, &errand->question, payload);
-	else if (*fact == FACT_ASKED)
+	else if (is_wanted)
 		*fact = outcome == OUTCOME_REFUSED ? FACT_REFUSED : FACT_SILENT;
 	g_free(errand);
+}
+
+static struct mad_target *agent_target(struct wire *wire, uint16_t lid)
+{
+	struct mad_target *target = g_hash_table_lookup(wire->agent_targets, GUINT_TO_POINTER(lid));
+
+	if (!target) {
+		target = g_new0(struct mad_target, 1);
+		target->lane = LANE_PMA;
+		g_hash_table_insert(wire->agent_targets, GUINT_TO_POINTER(lid), target);
+	}
+	return target;
+}
+
+static struct mad_target *target_of(struct errand *errand)
+{
+	const struct question *question = &errand->question;
+
+	switch (question->subject) {
+	case SUBJECT_ORIGIN:
+	case SUBJECT_PEER:
+		return &errand->stranger;
+	case SUBJECT_SA_LID:
+		return &errand->wire->sa_target;
+	case SUBJECT_AGENT:
+	case SUBJECT_READING:
+		return agent_target(errand->wire, question->detail);
+	default:
+		return &station_of(errand->wire, question->port)->target;
+	}
 }
 
 static void ask(struct fact_source *source, const struct question *question)
 {
 	static const struct mad_handler handler = {prepare, finish};
 	struct wire *wire = (struct wire *)source;
-	uint16_t attribute = subject_attribute(question->subject);
-	bool asks_sa = question->subject == SUBJECT_SA_LID;
 
 	/* More GUIDs than there are LIDs can only be junk, which the SM is spared. */
-	if (asks_sa &&
+	if (question->subject == SUBJECT_SA_LID &&
 	    (!wire->sa.at.lid || g_hash_table_size(wire->fabric->sa_answers) > MAX_UNICAST_LID)) {
 		*question->fact = FACT_ABSENT;
 		return;
 	}
 
 	struct errand *errand = g_new(struct errand, 1);
-	struct mad_target *target = &errand->stranger;
 
-	if (asks_sa)
-		target = &wire->sa_target;
-	else if (attribute != IB_ATTR_NODE_INFO)
-		target = &station_of(wire, question->port)->target;
-	*errand = (struct errand){
-		{&handler, target, .attribute = attribute}, wire, .question = *question};
+	*errand = (struct errand){.request.handler = &handler, .wire = wire, .question = *question};
+	errand->request.target = target_of(errand);
+	errand->request.attribute = question->subject == SUBJECT_READING
+					    ? ((const struct reading *)question->fact)->attribute
+					    : subject_attribute(question->subject);
 	mad_engine_submit(wire->engine, &errand->request);
 }
 
@@ -225,6 +286,8 @@ struct wire *wire_attach(struct fabric *fabric, struct mad_transport *transport,
 		.stations = g_ptr_array_new_with_free_func(g_free),
 		.sa = *sa,
 		.sa_target.lane = LANE_SA,
+		.agent_targets = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+		.clock = transport,
 	};
 	fabric->source = &wire->source;
 	return wire;
@@ -235,6 +298,7 @@ void wire_detach(struct wire *wire)
 	mad_engine_free(wire->engine);
 	wire->fabric->source = NULL;
 	g_ptr_array_unref(wire->stations);
+	g_hash_table_unref(wire->agent_targets);
 	g_free(wire);
 }
 

@@ -1,4 +1,4 @@
-/* Fills the model from a live fabric: SMPs by directed route, and the SA for GUIDs. */
+/* Fills the model from a live fabric: SMPs by directed route, the SA for GUIDs, PMAs by LID. */
 #pragma once
 
 #include "fabric/facts.h"
@@ -6,7 +6,7 @@
 
 struct sa_access {
 	struct mad_destination at; /* LID 0 if the SA is not to be asked */
-	uint64_t gid_prefix;
+	uint64_t gid_prefix, guid; /* of this host's port */
 };
 
 struct wire;

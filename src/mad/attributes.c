@@ -4,6 +4,32 @@
 
 enum { PATH_RECORD_BY_DGID = 1 << 2, PATH_RECORD_BY_SGID = 1 << 3, MFT_PORT_GROUP_SHIFT = 28 };
 
+enum { HAS_CAPABILITY_MASK2 = 0x8000, HAS_PORT_INFO_EXTENDED = 0x0002 };
+enum { HAS_FEC_MODES = 0x1, FEC_RS = 2, FEC_RS_544 = 4 };
+
+/* Others may ignore the vendor's attribute, which would cost a time-out. */
+static bool device_knows_fdr10(uint32_t vendor, uint16_t device)
+{
+	enum { ANY_VENDOR = 0, BULL = 0x119f };
+	static const struct {
+		uint32_t vendor;
+		uint16_t first, last;
+	} devices[] = {
+		{ANY_VENDOR, 0x1003, 0x101b}, /* ConnectX-3 to ConnectX-6 */
+		{ANY_VENDOR, 0xa2d2, 0xa2d2}, /* BlueField */
+		{ANY_VENDOR, 0xc738, 0xc73b}, /* SwitchX */
+		{ANY_VENDOR, 0xc839, 0xc839}, {ANY_VENDOR, 0xcb20, 0xcb20}, /* Switch-IB */
+		{ANY_VENDOR, 0xcf08, 0xcf09}, {ANY_VENDOR, 0xd2f0, 0xd2f0}, /* Quantum */
+		{BULL, 0x1b02, 0x1bf0},					    /* the same chips */
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(devices); i++)
+		if ((!devices[i].vendor || devices[i].vendor == vendor) &&
+		    device >= devices[i].first && device <= devices[i].last)
+			return true;
+	return false;
+}
+
 bool node_info_decode(const uint8_t *payload, struct node_info *info)
 {
 	*info = (struct node_info){
@@ -12,6 +38,8 @@ bool node_info_decode(const uint8_t *payload, struct node_info *info)
 		.entry_port = field32(payload, IB_NODE_LOCAL_PORT_F),
 		.guid = field64(payload, IB_NODE_GUID_F),
 		.port_guid = field64(payload, IB_NODE_PORT_GUID_F),
+		.knows_fdr10 = device_knows_fdr10(field32(payload, IB_NODE_VENDORID_F),
+						  field32(payload, IB_NODE_DEVID_F)),
 	};
 	return info->type >= NODE_ADAPTER && info->type <= NODE_ROUTER && info->guid &&
 	       info->port_count && info->port_count <= MAX_PORTS &&
@@ -21,12 +49,17 @@ bool node_info_decode(const uint8_t *payload, struct node_info *info)
 
 bool port_info_decode(const uint8_t *payload, bool is_switch_port0, struct port_info *info)
 {
+	uint32_t mask = field32(payload, IB_PORT_CAPMASK_F);
+	uint16_t mask2 = mask & HAS_CAPABILITY_MASK2 ? field32(payload, IB_PORT_CAPMASK2_F) : 0;
+
 	*info = (struct port_info){
 		.gid_prefix = field64(payload, IB_PORT_GID_PREFIX_F),
 		.lid = field32(payload, IB_PORT_LID_F),
 		.lmc = field32(payload, IB_PORT_LMC_F),
 		.state = field32(payload, IB_PORT_STATE_F),
 		.physical_state = field32(payload, IB_PORT_PHYS_STATE_F),
+		.has_extended_info = mask2 & HAS_PORT_INFO_EXTENDED,
+		.link = link_fields_decode(payload, mask, mask2),
 	};
 	/* Until an SM sets one, some adapters report the permissive LID and others 0. */
 	if (info->lid > MAX_UNICAST_LID)
@@ -44,6 +77,20 @@ void switch_info_decode(const uint8_t *payload, struct switch_info *info)
 		.multicast_top = field32(payload, IB_SW_MCAST_FDB_TOP_F),
 		.enhanced_port0 = field32(payload, IB_SW_ENHANCED_PORT0_F),
 	};
+}
+
+bool fec_mode_is_reed_solomon(const uint8_t *payload)
+{
+	unsigned mode = field32(payload, IB_PORT_EXT_FEC_MODE_ACTIVE_F);
+
+	return field32(payload, IB_PORT_EXT_CAPMASK_F) & HAS_FEC_MODES &&
+	       (mode == FEC_RS || mode == FEC_RS_544);
+}
+
+uint64_t pma_capabilities_decode(const uint8_t *payload)
+{
+	return (uint64_t)field32(payload, IB_CPI_CAPMASK2_F) << 16 |
+	       field32(payload, IB_CPI_CAPMASK_F);
 }
 
 uint32_t mft_modifier(unsigned block, unsigned port_group)
@@ -106,11 +153,14 @@ const char *attribute_name(enum mad_lane lane, uint16_t attribute)
 		{LANE_SMP, IB_ATTR_PORT_INFO, "PortInfo"},
 		{LANE_SMP, IB_ATTR_LINEARFORWTBL, "LinearForwardingTable"},
 		{LANE_SMP, IB_ATTR_MULTICASTFORWTBL, "MulticastForwardingTable"},
+		{LANE_SMP, IB_ATTR_PORT_INFO_EXT, "PortInfoExtended"},
+		{LANE_SMP, IB_ATTR_MLNX_EXT_PORT_INFO, "MlnxExtPortInfo"},
+		{LANE_PMA, CLASS_PORT_INFO, "ClassPortInfo"},
 		{LANE_SA, IB_SA_ATTR_PATHRECORD, "PathRecord"},
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (names[i].lane == lane && names[i].attribute == attribute)
 			return names[i].name;
-	return "an attribute";
+	return NULL;
 }

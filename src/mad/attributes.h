@@ -1,6 +1,7 @@
 /* The subnet management attributes that ibscope reads, decoded. */
 #pragma once
 
+#include "mad/link.h"
 #include "mad/packet.h"
 
 enum {
@@ -20,6 +21,7 @@ struct node_info {
 	uint8_t port_count;
 	uint8_t entry_port; /* by which the request came in */
 	uint64_t guid, port_guid;
+	bool knows_fdr10; /* it has the vendor's attribute that tells FDR10 from QDR */
 };
 
 struct port_info {
@@ -27,6 +29,8 @@ struct port_info {
 	uint16_t lid;
 	uint8_t lmc;
 	uint8_t state, physical_state;
+	bool has_extended_info; /* PortInfoExtended; on a switch, port 0 says so for all */
+	struct link_fields link;
 };
 
 struct switch_info {
@@ -40,6 +44,12 @@ bool node_info_decode(const uint8_t *payload, struct node_info *info);
 bool port_info_decode(const uint8_t *payload, bool is_switch_port0, struct port_info *info);
 void switch_info_decode(const uint8_t *payload, struct switch_info *info);
 
+/* From PortInfoExtended. */
+bool fec_mode_is_reed_solomon(const uint8_t *payload);
+
+/* From a performance agent's ClassPortInfo: CapMask, with CapMask2 above it. */
+uint64_t pma_capabilities_decode(const uint8_t *payload);
+
 uint32_t mft_modifier(unsigned block, unsigned port_group);
 void mft_block_decode(const uint8_t *payload, uint16_t masks[MFT_BLOCK_LIDS]);
 
@@ -50,4 +60,5 @@ uint16_t path_record_lid(const uint8_t *payload);
 
 const char *port_state_name(unsigned state);
 const char *physical_state_name(unsigned state);
+/* NULL for the counter attributes, which counters/table.h names. */
 const char *attribute_name(enum mad_lane lane, uint16_t attribute);

@@ -68,7 +68,8 @@ struct mad_engine *mad_engine_new(struct mad_transport *transport,
 	lane_init(&engine->lanes[LANE_SA],
 		  (struct lane_limits){8, MOST_SA_QUERIES, .per_target = 8, .attempts = 2});
 	lane_init(&engine->lanes[LANE_PMA],
-		  (struct lane_limits){128, MOST_PMA_QUERIES, .per_target = 4, .attempts = 5});
+		  (struct lane_limits){128, MOST_PMA_QUERIES, .per_target = 4, .attempts = 5,
+				       .has_optional_attributes = true});
 	return engine;
 }
 
@@ -84,18 +85,20 @@ static void observe(const struct mad_engine *engine, enum mad_event event,
 		engine->config.observe(engine->config.observer, event, &flight->message, status);
 }
 
-/* Standard attributes are below 0x40; a vendor's may share a bit, which only costs a question. */
+/* Standard attributes are below 0x3f, and the vendor's share the last bit. */
 static uint64_t attribute_bit(const struct mad_request *request)
 {
-	return UINT64_C(1) << request->attribute % 64;
+	return UINT64_C(1) << MIN(request->attribute, 63);
 }
 
 /* A node that ignored one attribute is not asked for it again; after two, for nothing. */
-static bool is_futile(const struct mad_request *request)
+static bool is_futile(struct mad_engine *engine, const struct mad_request *request)
 {
 	uint64_t ignored = request->target->ignored;
 
-	return ignored & attribute_bit(request) || ignored & (ignored - 1);
+	return ignored & attribute_bit(request) ||
+	       (ignored & (ignored - 1) &&
+		!lane_of(engine, request)->limits.has_optional_attributes);
 }
 
 static void finish(struct mad_engine *engine, struct mad_request *request, enum mad_outcome outcome,
@@ -172,7 +175,7 @@ static void fill_windows(struct mad_engine *engine)
 		struct mad_request *request;
 
 		while (!engine->failure && lane_has_room(lane) && (request = lane_take(lane))) {
-			if (is_futile(request))
+			if (is_futile(engine, request))
 				finish(engine, request, OUTCOME_SILENT, NULL);
 			else
 				launch(engine, request);
@@ -336,7 +339,7 @@ static bool wants_more_work(const struct mad_engine *engine)
 
 void mad_engine_submit(struct mad_engine *engine, struct mad_request *request)
 {
-	if (is_futile(request))
+	if (is_futile(engine, request))
 		finish(engine, request, OUTCOME_SILENT, NULL);
 	else
 		lane_enqueue(lane_of(engine, request), request);

@@ -8,6 +8,7 @@ struct lane_limits {
 	unsigned outstanding; /* the overdue ones included */
 	unsigned per_target;
 	unsigned attempts;
+	bool has_optional_attributes; /* which some devices ignore in place of refusing */
 };
 
 struct lane {

@@ -42,6 +42,7 @@ static void add_ports_of(const char *device, GArray *ports)
 			.physical_state = found->phys_state,
 			.guid = GUINT64_FROM_BE(found->port_guid),
 			.gid_prefix = GUINT64_FROM_BE(found->gid_prefix),
+			.lid = found->base_lid,
 			.sm_lid = found->sm_lid,
 			.sm_sl = found->sm_sl,
 			.management_pkey_index = find_management_pkey(found),
@@ -158,12 +159,14 @@ bool local_port_choose(const struct port_wish *wish, struct local_endpoints *cho
 	g_autoptr(GPtrArray) devices = list_devices(wish->device);
 	g_autoptr(GArray) ports = g_array_new(FALSE, FALSE, sizeof(struct local_port));
 	const struct local_port *best = NULL;
+	/* Nothing marks an SMI-only device. Unless it is named, its parent comes first. */
+	bool may_lack_gsi = wish->needs_gsi && wish->device;
 
 	for (unsigned i = 0; i < devices->len; i++) {
 		add_ports_of(devices->pdata[i], ports);
 		best = find_best(ports, wish);
 		/* Reading a device takes a file for each P_Key, so stop once none can be better. */
-		if (best && best->state == PORT_ACTIVE && best->has_smi && !wish->needs_gsi)
+		if (best && best->state == PORT_ACTIVE && best->has_smi && !may_lack_gsi)
 			break;
 	}
 	if (!best)

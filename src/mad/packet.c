@@ -5,10 +5,11 @@
 static const struct {
 	uint8_t class;
 	uint8_t payload_offset;
+	uint8_t reply_bytes; /* of the payload, that callers may read */
 } layouts[LANE_COUNT] = {
-	[LANE_SMP] = {IB_SMI_DIRECT_CLASS, IB_SMP_DATA_OFFS},
-	[LANE_SA] = {IB_SA_CLASS, IB_SA_DATA_OFFS},
-	[LANE_PMA] = {IB_PERFORMANCE_CLASS, IB_PC_DATA_OFFS},
+	[LANE_SMP] = {IB_SMI_DIRECT_CLASS, IB_SMP_DATA_OFFS, MAD_PAYLOAD_BYTES},
+	[LANE_SA] = {IB_SA_CLASS, IB_SA_DATA_OFFS, MAD_PAYLOAD_BYTES},
+	[LANE_PMA] = {IB_PERFORMANCE_CLASS, IB_PC_DATA_OFFS, PMA_REPLY_BYTES},
 };
 
 uint8_t mad_lane_class(enum mad_lane lane)
@@ -21,7 +22,7 @@ void packet_encode(uint8_t mad[MAD_BYTES], const struct mad_message *message, ui
 {
 	ib_rpc_t rpc = {
 		.mgtclass = layouts[message->lane].class,
-		.method = IB_MAD_METHOD_GET,
+		.method = message->is_set ? IB_MAD_METHOD_SET : IB_MAD_METHOD_GET,
 		.attr = {message->attribute, message->modifier},
 		.dataoffs = layouts[message->lane].payload_offset,
 		.datasz = MAD_PAYLOAD_BYTES,
@@ -54,8 +55,8 @@ const uint8_t *packet_payload(const uint8_t *mad, enum mad_lane lane)
 
 enum mad_verdict packet_judge(const uint8_t *mad, size_t length, const struct mad_message *request)
 {
-	bool has_payload =
-		length >= layouts[request->lane].payload_offset + (size_t)MAD_PAYLOAD_BYTES;
+	bool has_payload = length >= layouts[request->lane].payload_offset +
+					     (size_t)layouts[request->lane].reply_bytes;
 	uint16_t status = packet_status(mad);
 
 	if (field32(mad, IB_MAD_BASEVER_F) != 1 ||

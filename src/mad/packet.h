@@ -5,13 +5,13 @@
 
 #include "mad/transport.h"
 
-enum { MAD_HEADER_BYTES = 24, MAD_PAYLOAD_BYTES = 64 };
+enum { MAD_HEADER_BYTES = 24, MAD_PAYLOAD_BYTES = 64, PMA_REPLY_BYTES = 192 };
 
-/* One Get. */
 struct mad_message {
 	enum mad_lane lane;
 	uint16_t attribute;
 	uint32_t modifier;
+	bool is_set;
 	ib_dr_path_t path;	   /* SMPs */
 	struct mad_destination to; /* the others */
 	uint64_t component_mask;   /* SA */

@@ -1,5 +1,7 @@
 #include "report/json.h"
 
+#include "report/figures.h"
+
 void json_append(json_object *value, GString *to)
 {
 	g_string_append(to,
@@ -26,6 +28,15 @@ void json_put_count(json_object *object, const char *key, uint64_t count)
 void json_put_flag(json_object *object, const char *key, bool flag)
 {
 	json_put(object, key, json_object_new_boolean(flag));
+}
+
+void json_put_rate(json_object *object, const char *key, double rate)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	if (rate >= 0)
+		append_rate(rate, text);
+	json_put(object, key, rate >= 0 ? json_object_new_double_s(rate, text->str) : NULL);
 }
 
 json_object *json_record(const char *type)

@@ -18,3 +18,6 @@ void json_put(json_object *object, const char *key, json_object *value);
 void json_put_text(json_object *object, const char *key, const char *text_or_null);
 void json_put_count(json_object *object, const char *key, uint64_t count);
 void json_put_flag(json_object *object, const char *key, bool flag);
+
+/* To three decimals. A negative figure is unknown, and gives null. */
+void json_put_rate(json_object *object, const char *key, double rate);

@@ -36,17 +36,30 @@ json_object *json_end_of_address(const struct address *address, uint16_t lid)
 	return make_end(address->guid, address->name, lid, ANY_PORT);
 }
 
+void json_put_finding(json_object *object, const char *kind, json_object *at, json_object *peer,
+		      const char *detail)
+{
+	json_put_text(object, "kind", kind);
+	json_put(object, "at", at);
+	json_put(object, "peer", peer);
+	json_put_text(object, "detail", detail);
+}
+
+void json_put_harm(json_object *record, bool is_fault, const struct tally *tally)
+{
+	json_put_text(record, "severity", is_fault ? "error" : "warning");
+	json_put_count(record, "pairs", tally->pairs);
+}
+
 static void put_finding(json_object *object, const struct fabric *fabric,
 			const struct finding *finding, const char *detail)
 {
 	const struct address *address = finding->address;
 
-	json_put_text(object, "kind", finding_kind(finding));
-	json_put(object, "at",
-		 finding->at ? json_end(fabric, finding->at)
-			     : json_end_of_address(address, address->lid));
-	json_put(object, "peer", json_end(fabric, finding_peer(finding)));
-	json_put_text(object, "detail", detail);
+	json_put_finding(object, finding_kind(finding),
+			 finding->at ? json_end(fabric, finding->at)
+				     : json_end_of_address(address, address->lid),
+			 json_end(fabric, finding_peer(finding)), detail);
 }
 
 json_object *json_finding(const struct fabric *fabric, const struct finding *finding)
@@ -67,7 +80,6 @@ json_object *json_group_record(const struct fabric *fabric, const struct cause_g
 	/* A whole switch is to blame, whichever port the packets came in by. */
 	if (group->has_many_ports && group->finding.culprit == group->finding.at->node)
 		json_put(json_object_object_get(record, "at"), "port", NULL);
-	json_put_text(record, "severity", finding_is_fault(&group->finding) ? "error" : "warning");
-	json_put_count(record, "pairs", group->pairs);
+	json_put_harm(record, finding_is_fault(&group->finding), &group->tally);
 	return record;
 }

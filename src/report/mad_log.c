@@ -2,6 +2,7 @@
 
 #include "common/settings.h"
 #include "common/status.h"
+#include "counters/table.h"
 #include "mad/attributes.h"
 
 void mad_log(void *settings, enum mad_event event, const struct mad_message *message,
@@ -17,9 +18,14 @@ void mad_log(void *settings, enum mad_event event, const struct mad_message *mes
 		return;
 
 	g_autoptr(GString) line = g_string_new(NULL);
+	const char *name = attribute_name(message->lane, message->attribute);
 
-	g_string_printf(line, "%s(0x%x) to ", attribute_name(message->lane, message->attribute),
-			message->modifier);
+	if (name)
+		g_string_printf(line, "%s(0x%x) to ", name, message->modifier);
+	else
+		g_string_printf(line, "%s%s(port %u) to ", message->is_set ? "reset of " : "",
+				counter_attribute_name(message->attribute),
+				field32(message->payload, IB_PC_PORT_SELECT_F));
 	if (message->lane == LANE_SMP)
 		g_string_append(line, "directed path 0");
 	else

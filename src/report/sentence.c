@@ -14,7 +14,7 @@ struct words {
 	char *arrival; /* how the packets enter the switch */
 };
 
-static char *node_phrase(const struct fabric *fabric, const struct port *port)
+char *node_phrase(const struct fabric *fabric, const struct port *port)
 {
 	char *name = g_strdup(port_name(fabric, port));
 
@@ -24,7 +24,7 @@ static char *node_phrase(const struct fabric *fabric, const struct port *port)
 	return g_strdup_printf("%s 0x%016" PRIx64, node_type_name(port->node), port->node->guid);
 }
 
-static char *port_phrase(const struct fabric *fabric, const struct port *port)
+char *port_phrase(const struct fabric *fabric, const struct port *port)
 {
 	g_autofree char *node = node_phrase(fabric, port);
 
@@ -57,6 +57,11 @@ static char *say_unknown(const struct fabric *fabric, const struct address *addr
 {
 	const GPtrArray *blind_spots = fabric->blind_spots;
 
+	if (!fabric->origin)
+		return g_strdup_printf(
+			"%s cannot be looked up, as this host's port does not answer "
+			"SMPs (it may need an M_Key: see -y)",
+			address->label);
 	if (address->kind == ADDRESS_PATH)
 		return g_strdup_printf("no port lies at %s (a node on the way has no such port, "
 				       "or is not a switch)",

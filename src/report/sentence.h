@@ -8,6 +8,10 @@
 char *finding_sentence(const struct fabric *fabric, const struct finding *finding);
 char *group_sentence(const struct fabric *fabric, const struct cause_group *group);
 
+/* "leaf3", and "leaf3 port 4". A node without a name goes by its GUID. */
+char *node_phrase(const struct fabric *fabric, const struct port *port);
+char *port_phrase(const struct fabric *fabric, const struct port *port);
+
 /* Such as "switch 0x0002c90300080e84, LID 9": what tells it from nodes of the same name. */
 char *node_identity(const struct port *port);
 

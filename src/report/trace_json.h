@@ -1,16 +1,18 @@
 /* Traces as JSON Lines. */
 #pragma once
 
+#include "counters/health.h"
 #include "report/port_cache.h"
 #include "route/batch.h"
 
 struct trace_json {
 	const struct fabric *fabric;
+	const struct health *health; /* NULL if it is not wanted */
 	unsigned mlid;
-	struct port_cache ends;
+	struct port_cache ends, links, link_findings; /* the last two by the port that is left by */
 };
 
-/* Set the members above the cache first. */
+/* Set the members above the caches first. */
 void trace_json_init(struct trace_json *style);
 void trace_json_clear(struct trace_json *style);
 

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "common/typed_file.h"
+#include "report/health_text.h"
 #include "report/progress.h"
 #include "report/sentence.h"
 #include "report/trace_json.h"
@@ -14,6 +15,8 @@ struct report {
 	struct trace_text text;
 	struct trace_json json;
 	struct progress progress;
+	struct health health;
+	enum status health_status;
 	size_t lines_refused_late;
 	/* The first destination with several LIDs, of which the text does not show the one used. */
 	const struct port *multi_lid_port;
@@ -29,20 +32,51 @@ static void show_progress(void *context, const struct fabric *fabric, size_t don
 		      plural(all), fabric->nodes->len);
 }
 
+static void inspect(void *context, struct fabric *fabric, const struct path *path)
+{
+	health_inspect(&((struct report *)context)->health, fabric, path);
+}
+
+static bool sample_again(void *context, struct fabric *fabric, GError **error)
+{
+	struct report *report = context;
+	gint64 due = g_get_monotonic_time() + report->options->interval_us;
+
+	if (report->options->is_verbose) {
+		progress_erase(&report->progress);
+		complain("the first sample is taken");
+	}
+	for (gint64 left; (left = due - g_get_monotonic_time()) > 0;) {
+		progress_show(&report->progress, "sampling: %.0f s to go",
+			      (double)left / G_USEC_PER_SEC);
+		g_usleep(MIN(left, G_USEC_PER_SEC / 4));
+	}
+	return health_resample(&report->health, fabric, error);
+}
+
 static bool show_trace(void *context, const struct trace *trace, uint32_t line)
 {
 	struct report *report = context;
+	bool has_health = report->options->thresholds;
+	enum status links = has_health
+				    ? health_count(&report->health, &trace->path, trace->pair, line)
+				    : STATUS_OK;
+	bool is_healthy = trace_is_ok(trace) && links == STATUS_OK;
 
+	report->health_status = status_worst(report->health_status, links);
 	progress_erase(&report->progress);
 	if (!report->multi_lid_port && trace->path.start && trace->target &&
 	    trace->target->info.lmc) {
 		report->multi_lid_port = trace->target;
 		report->lid_used = trace->destination_lid;
 	}
-	if (report->options->only_failed && trace_is_ok(trace))
+	if (report->options->only_failed && is_healthy)
 		return true;
 	if (report->options->json)
 		trace_json_append(&report->json, trace, line, report->output->text);
+	else if (has_health)
+		health_text_append(&report->text, &report->health, trace, is_healthy, line,
+				   report->output->text);
 	else
 		trace_text_append(&report->text, trace, line, report->output->text);
 	return output_drain(report->output);
@@ -93,6 +127,8 @@ static void summarise(struct report *report, const struct pair_list *list,
 		g_string_append_printf(to, "%zu lid/guid pairs processed from %s\n",
 				       list->pairs->len - report->lines_refused_late, file);
 		trace_text_summarise(&report->text, totals, to);
+		if (report->options->thresholds)
+			health_text_summarise(report->fabric, &report->health, to);
 	}
 	output_flush(report->output);
 }
@@ -106,15 +142,24 @@ bool trace_report(struct fabric *fabric, const struct pair_list *list, struct ba
 		.options = options,
 		.output = output,
 		.text = {fabric, options->terse, batch.mlid != 0, .shows_lid = batch.all_lids},
-		.json = {fabric, .mlid = batch.mlid},
+		.json = {fabric, options->thresholds ? &report.health : NULL, .mlid = batch.mlid},
+		.health = {options->thresholds, .has_interval = options->interval_us},
 	};
-	const struct batch_observer observer = {show_progress, show_trace, show_refusal, &report};
+	const struct batch_observer observer = {
+		.show_progress = show_progress,
+		.inspect = options->thresholds ? inspect : NULL,
+		.gather = options->interval_us ? sample_again : NULL,
+		.trace = show_trace,
+		.refusal = show_refusal,
+		.context = &report,
+	};
 	struct batch_totals totals = {0};
 
 	/* The stock tool names both ends of a multicast trace even with -n. */
 	batch.labels_hops =
 		!options->only_failed && (options->json || !options->terse || batch.mlid);
 	batch.identifies_end = options->json;
+	fabric->skips_fdr10 = options->skips_fdr10;
 	trace_text_init(&report.text);
 	trace_json_init(&report.json);
 	progress_init(&report.progress, options->shows_progress);
@@ -126,9 +171,10 @@ bool trace_report(struct fabric *fabric, const struct pair_list *list, struct ba
 	if (done) {
 		summarise(&report, list, &totals);
 		add_notes(&report, &batch, &totals);
-		*status = batch_status(&totals);
+		*status = status_worst(batch_status(&totals), report.health_status);
 	}
 	causes_clear(&totals.causes);
+	health_clear(&report.health);
 	trace_json_clear(&report.json);
 	trace_text_clear(&report.text);
 	return done;

@@ -1,12 +1,16 @@
 /* All that ibtracert says about a batch: traces, the summary, progress and notes. */
 #pragma once
 
+#include "counters/health.h"
 #include "report/output.h"
 #include "route/batch.h"
 
 struct trace_report_options {
 	const char *ports_file; /* NULL for a pair on the command line */
-	bool json, terse, only_failed, shows_progress;
+	bool json, terse, only_failed, shows_progress, is_verbose;
+	const struct thresholds *thresholds; /* NULL unless the links' health is wanted */
+	int64_t interval_us;
+	bool skips_fdr10;
 };
 
 /* Runs the batch and reports it. Sets the status unless it fails. */

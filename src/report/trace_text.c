@@ -86,20 +86,26 @@ void trace_text_clear(struct trace_text *style)
 	port_cache_clear(&style->ends);
 }
 
-static void append_failure(const struct trace_text *style, const struct trace *trace, uint32_t line,
-			   GString *to)
+void trace_text_append_pair(const struct trace_text *style, const struct trace *trace,
+			    uint32_t line, GString *to)
 {
-	const struct finding *fault = &trace->path.fault;
-	g_autofree char *sentence = finding_sentence(style->fabric, fault);
-	g_autofree char *identity = fault->at ? node_identity(fault->at) : NULL;
-
-	g_string_append(to, finding_is_fault(fault) ? "FAILED " : "UNCHECKED ");
 	if (line)
 		g_string_append_printf(to, "line %u, ", line);
 	g_string_append_printf(to, "%s to %s", trace->source->address->label,
 			       trace->destination->address->label);
 	if (style->shows_lid && trace->destination_lid)
 		g_string_append_printf(to, " using lid %u", trace->destination_lid);
+}
+
+void trace_text_append_failure(const struct trace_text *style, const struct trace *trace,
+			       uint32_t line, GString *to)
+{
+	const struct finding *fault = &trace->path.fault;
+	g_autofree char *sentence = finding_sentence(style->fabric, fault);
+	g_autofree char *identity = fault->at ? node_identity(fault->at) : NULL;
+
+	g_string_append(to, finding_is_fault(fault) ? "FAILED " : "UNCHECKED ");
+	trace_text_append_pair(style, trace, line, to);
 	g_string_append_printf(
 		to, ": %s%s",
 		!trace->path.start && fault->at ? "the source is out of reach, as " : "", sentence);
@@ -122,7 +128,7 @@ void trace_text_append(struct trace_text *style, const struct trace *trace, uint
 	for (unsigned hop = 0; hop < path->length; hop++)
 		port_cache_append(&style->hops, path->exits[hop], to);
 	if (!trace_is_ok(trace)) {
-		append_failure(style, trace, line, to);
+		trace_text_append_failure(style, trace, line, to);
 		return;
 	}
 	g_string_append(to, "To ");
@@ -130,6 +136,16 @@ void trace_text_append(struct trace_text *style, const struct trace *trace, uint
 	if (style->shows_lid)
 		g_string_append_printf(to, " using lid %u", trace->destination_lid);
 	g_string_append_c(to, '\n');
+}
+
+void trace_text_append_cause(const char *sentence, const struct port *at, const struct tally *tally,
+			     GString *to)
+{
+	g_autofree char *identity = at ? node_identity(at) : NULL;
+	g_autofree char *lines = examples_phrase("line", &tally->lines);
+
+	g_string_append_printf(to, "  %s: %zu pair%s\n      %s%s%s\n", sentence, tally->pairs,
+			       plural(tally->pairs), at ? identity : "", at ? "; " : "", lines);
 }
 
 void trace_text_summarise(const struct trace_text *style, const struct batch_totals *totals,
@@ -147,12 +163,7 @@ void trace_text_summarise(const struct trace_text *style, const struct batch_tot
 	for (unsigned i = 0; i < groups->len; i++) {
 		const struct cause_group *group = groups->pdata[i];
 		g_autofree char *sentence = group_sentence(style->fabric, group);
-		g_autofree char *identity =
-			group->finding.at ? node_identity(group->finding.at) : NULL;
-		g_autofree char *lines = examples_phrase("line", &group->lines);
 
-		g_string_append_printf(to, "  %s: %zu pair%s\n      %s%s%s\n", sentence,
-				       group->pairs, plural(group->pairs), identity ? identity : "",
-				       identity ? "; " : "", lines);
+		trace_text_append_cause(sentence, group->finding.at, &group->tally, to);
 	}
 }

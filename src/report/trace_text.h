@@ -18,3 +18,11 @@ void trace_text_append(struct trace_text *style, const struct trace *trace, uint
 		       GString *to);
 void trace_text_summarise(const struct trace_text *style, const struct batch_totals *totals,
 			  GString *to);
+
+/* The parts that the table of links shares. */
+void trace_text_append_pair(const struct trace_text *style, const struct trace *trace,
+			    uint32_t line, GString *to);
+void trace_text_append_failure(const struct trace_text *style, const struct trace *trace,
+			       uint32_t line, GString *to);
+void trace_text_append_cause(const char *sentence, const struct port *at, const struct tally *tally,
+			     GString *to);

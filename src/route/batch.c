@@ -1,6 +1,5 @@
 #include "route/batch.h"
 
-#include "fabric/names.h"
 #include "fabric/solve.h"
 
 struct batch {
@@ -25,6 +24,7 @@ static void aim(struct batch *batch, size_t job)
 	const struct pair *pair = pair_of(batch, job);
 	bool is_return = job % batch->directions;
 
+	batch->trace.pair = job;
 	batch->trace.source = &batch->endpoints[is_return ? pair->destination : pair->source];
 	batch->trace.destination = &batch->endpoints[is_return ? pair->source : pair->destination];
 	batch->trace.lid_offset = batch->options->all_lids ? 0 : THE_GIVEN_LID;
@@ -37,20 +37,16 @@ static bool aim_at_next_lid(struct trace *trace)
 	       ++trace->lid_offset < port_lid_count(trace->destination->port);
 }
 
-static void label_candidates(struct fabric *fabric, const struct endpoint *endpoint)
-{
-	for (unsigned i = 0; i < endpoint_shown_candidates(endpoint); i++)
-		need_label(fabric, endpoint->candidates->pdata[i]);
-}
-
 static void run_trace(struct fabric *fabric, void *context, G_GNUC_UNUSED size_t job)
 {
 	struct batch *batch = context;
 
 	trace_run(&batch->tracer, fabric, &batch->trace);
 	if (batch->trace.is_refused) {
-		label_candidates(fabric, batch->trace.source);
-		label_candidates(fabric, batch->trace.destination);
+		endpoint_label_candidates(batch->trace.source, fabric);
+		endpoint_label_candidates(batch->trace.destination, fabric);
+	} else if (batch->observer->inspect) {
+		batch->observer->inspect(batch->observer->context, fabric, &batch->trace.path);
 	}
 }
 
@@ -132,7 +128,9 @@ static bool fetch_and_report(struct fabric *fabric, struct batch *batch, GError 
 				  batch->observer->show_progress ? show_progress : NULL, batch};
 	size_t refused_job = SIZE_MAX;
 
-	if (!fabric_solve(fabric, &jobs, error))
+	if (!fabric_solve(fabric, &jobs, error) ||
+	    (batch->observer->gather &&
+	     !batch->observer->gather(batch->observer->context, fabric, error)))
 		return false;
 	for (size_t job = 0; job < jobs.count && !batch->is_stopped; job++)
 		if (!report_pair(fabric, batch, job, &refused_job, error))

@@ -25,6 +25,10 @@ struct batch_totals {
 
 struct batch_observer {
 	void (*show_progress)(void *context, const struct fabric *fabric, size_t done, size_t all);
+	/* Optional: an analysis of each path so far, and a last step before anything is reported.
+	 */
+	void (*inspect)(void *context, struct fabric *fabric, const struct path *path);
+	bool (*gather)(void *context, struct fabric *fabric, GError **error);
 	/* These come in the list's order, once the facts are in. False stops the batch. */
 	bool (*trace)(void *context, const struct trace *trace, uint32_t line);
 	void (*refusal)(void *context, const struct endpoint *endpoint, uint32_t line);

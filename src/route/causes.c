@@ -42,6 +42,19 @@ static void add_example(struct examples *examples, uint32_t value)
 		examples->has_more = true;
 }
 
+void tally_add(struct tally *tally, size_t pair, uint32_t line)
+{
+	tally->pairs += !tally->pairs || tally->last_pair != pair;
+	tally->last_pair = pair;
+	if (line)
+		add_example(&tally->lines, line);
+}
+
+int tally_compare(const struct tally *a, const struct tally *b)
+{
+	return (a->pairs < b->pairs) - (a->pairs > b->pairs);
+}
+
 void causes_add(struct causes *causes, const struct finding *finding, size_t pair, uint32_t line)
 {
 	struct cause_group *group = g_hash_table_lookup(causes->by_culprit, finding);
@@ -52,20 +65,15 @@ void causes_add(struct causes *causes, const struct finding *finding, size_t pai
 		g_hash_table_insert(causes->by_culprit, &group->finding, group);
 		g_ptr_array_add(causes->groups, group);
 	}
-	group->pairs += !group->pairs || group->last_pair != pair;
-	group->last_pair = pair;
+	tally_add(&group->tally, pair, line);
 	group->has_many_ports |= group->finding.at != finding->at;
 	add_example(&group->lids, finding->lid);
-	if (line)
-		add_example(&group->lines, line);
 }
 
 static int compare_harm(const void *a, const void *b)
 {
-	size_t first = (*(struct cause_group *const *)a)->pairs;
-	size_t second = (*(struct cause_group *const *)b)->pairs;
-
-	return (first < second) - (first > second);
+	return tally_compare(&(*(struct cause_group *const *)a)->tally,
+			     &(*(struct cause_group *const *)b)->tally);
 }
 
 void causes_rank(struct causes *causes)

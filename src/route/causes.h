@@ -10,12 +10,23 @@ struct examples {
 	uint32_t values[8];
 };
 
+/* The pairs that one finding touches. */
+struct tally {
+	size_t pairs, last_pair;
+	struct examples lines;
+};
+
+/* Add pairs in their order. Each counts once. */
+void tally_add(struct tally *tally, size_t pair, uint32_t line);
+
+/* Most pairs first. */
+int tally_compare(const struct tally *a, const struct tally *b);
+
 struct cause_group {
 	struct finding finding; /* the first */
-	size_t pairs;
-	size_t last_pair;
+	struct tally tally;
 	bool has_many_ports; /* the findings differ in "at" */
-	struct examples lids, lines;
+	struct examples lids;
 };
 
 struct causes {
@@ -26,7 +37,6 @@ struct causes {
 void causes_init(struct causes *causes);
 void causes_clear(struct causes *causes);
 
-/* Add findings in the order of their pairs. A pair counts once in a group. */
 void causes_add(struct causes *causes, const struct finding *finding, size_t pair, uint32_t line);
 
 /* Most pairs first, and then in the order of first appearance. */

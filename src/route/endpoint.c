@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fabric/discovery.h"
+#include "fabric/names.h"
 #include "route/unicast.h"
 
 #define LINK_LOCAL_PREFIX UINT64_C(0xfe80000000000000)
@@ -23,10 +24,18 @@ static void set_missing(struct endpoint *endpoint, struct finding fault)
 	endpoint->fault = fault;
 }
 
-static void set_unknown(struct endpoint *endpoint)
+void endpoint_set_unknown(struct endpoint *endpoint)
 {
 	set_missing(endpoint, (struct finding){CAUSE_UNKNOWN_ADDRESS, .culprit = endpoint->address,
 					       .address = endpoint->address});
+}
+
+void endpoint_set_port(struct endpoint *endpoint, struct port *entry)
+{
+	endpoint->state = ENDPOINT_FOUND;
+	endpoint->port = port_addressed(entry);
+	endpoint->entry_number = entry->number;
+	endpoint->lid = endpoint->address->lid ? endpoint->address->lid : port_known_lid(entry);
 }
 
 static void set_found(struct endpoint *endpoint, struct fabric *fabric, struct port *entry)
@@ -40,12 +49,9 @@ static void set_found(struct endpoint *endpoint, struct fabric *fabric, struct p
 		if (path.fault.cause)
 			set_missing(endpoint, path.fault);
 	} else if (prefix && prefix != LINK_LOCAL_PREFIX && prefix != port->info.gid_prefix) {
-		set_unknown(endpoint);
+		endpoint_set_unknown(endpoint);
 	} else {
-		endpoint->state = ENDPOINT_FOUND;
-		endpoint->port = port;
-		endpoint->entry_number = entry->number;
-		endpoint->lid = endpoint->address->lid ? endpoint->address->lid : port->info.lid;
+		endpoint_set_port(endpoint, entry);
 	}
 }
 
@@ -107,7 +113,7 @@ static void settle_by_route(struct endpoint *endpoint, struct fabric *fabric,
 	} else if (name && (g_ascii_isdigit(*name) || strpbrk(name, "*?["))) {
 		endpoint->state = ENDPOINT_MISTYPED;
 	} else {
-		set_unknown(endpoint);
+		endpoint_set_unknown(endpoint);
 		if (endpoint->address->kind != ADDRESS_PATH && fabric_hides_only_labels(fabric))
 			endpoint->fault.why = FACT_SILENT;
 	}
@@ -199,6 +205,13 @@ static void resolve(struct endpoint *endpoint, struct fabric *fabric, struct dir
 	size_t mark = fabric->misses;
 	struct path path;
 
+	if (need_origin(fabric) != FACT_KNOWN) {
+		if (fact_is_unobtainable(fabric->origin_fact)) {
+			endpoint_set_unknown(endpoint);
+			endpoint->fault.why = fabric->origin_fact;
+		}
+		return;
+	}
 	/* Discovery that is under way anyhow spares the SM a query. */
 	if (is_guid && fabric->topology_fact != FACT_UNKNOWN && search(endpoint, fabric, directory))
 		return;
@@ -223,4 +236,10 @@ bool endpoint_resolve(struct endpoint *endpoint, struct fabric *fabric, struct d
 	if (endpoint->state == ENDPOINT_UNRESOLVED)
 		resolve(endpoint, fabric, directory);
 	return endpoint->state != ENDPOINT_UNRESOLVED;
+}
+
+void endpoint_label_candidates(const struct endpoint *endpoint, struct fabric *fabric)
+{
+	for (unsigned i = 0; i < endpoint_shown_candidates(endpoint); i++)
+		need_label(fabric, endpoint->candidates->pdata[i]);
 }

@@ -26,10 +26,14 @@ struct endpoint {
 void endpoint_init(struct endpoint *endpoint, const struct address *address);
 void endpoint_clear(struct endpoint *endpoint);
 
+/* For a caller that has settled the address itself. */
+void endpoint_set_port(struct endpoint *endpoint, struct port *entry);
+void endpoint_set_unknown(struct endpoint *endpoint);
+
 /*
  * Tries the cheap ways first: the SA for a GUID's LID, and the forwarding tables from this host
- * for a LID's port. Where they fail, and for names, it discovers the fabric. The origin must be
- * known. Returns false while facts are lacking.
+ * for a LID's port. Where they fail, and for names, it discovers the fabric.
+ * Returns false while facts are lacking.
  */
 bool endpoint_resolve(struct endpoint *endpoint, struct fabric *fabric,
 		      struct directory *directory);
@@ -44,3 +48,5 @@ static inline unsigned endpoint_shown_candidates(const struct endpoint *endpoint
 {
 	return endpoint->candidates ? MIN(endpoint->candidates->len, 16) : 0;
 }
+
+void endpoint_label_candidates(const struct endpoint *endpoint, struct fabric *fabric);

@@ -96,6 +96,7 @@ void trace_run(struct tracer *tracer, struct fabric *fabric, struct trace *trace
 	const struct path *path = &trace->path;
 	size_t mark = fabric->misses;
 
+	trace->path.length = 0;
 	trace->target = NULL;
 	trace->lacks_labels = false;
 	if (!resolve_ends(tracer, fabric, trace) || trace->is_refused)

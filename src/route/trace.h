@@ -13,6 +13,7 @@ struct tracer {
 };
 
 struct trace {
+	size_t pair; /* its place among the ordered pairs of a batch */
 	struct endpoint *source, *destination;
 	unsigned lid_offset; /* into the destination's LMC range, or THE_GIVEN_LID */
 	/* The results. */

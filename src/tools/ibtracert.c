@@ -3,11 +3,15 @@
 #include "report/trace_report.h"
 #include "tools/command.h"
 #include "tools/session.h"
+#include "tools/thresholds_file.h"
 
 struct arguments {
 	struct settings settings;
 	struct batch_options batch;
 	struct trace_report_options report;
+	struct thresholds thresholds;
+	const char *interval, *thresholds_file, *mlx_epi;
+	bool health;
 };
 
 #define ARGUMENT(member) .offset = offsetof(struct arguments, member)
@@ -24,11 +28,41 @@ static const struct option_spec trace_options[] = {
 	 ARGUMENT(batch.force)},
 	{"no_info", 'n', NULL, "show only GUIDs and port numbers", OPTION_FLAG,
 	 ARGUMENT(report.terse)},
-	{"only-failed", 0, NULL, "leave out the traces that arrive", OPTION_FLAG,
+	{"only-failed", 0, NULL, "leave out the traces with nothing wrong", OPTION_FLAG,
 	 ARGUMENT(report.only_failed)},
 	{"json", 0, NULL, "write JSON Lines", OPTION_FLAG, ARGUMENT(report.json)},
 	{0},
 };
+
+static const struct option_spec health_options[] = {
+	{"health", 0, NULL, "show each link's width, speed, MTU and errors", OPTION_FLAG,
+	 ARGUMENT(health)},
+	{"interval", 'i', "SECONDS", "sample twice: rising errors, load and congestion",
+	 OPTION_TEXT, ARGUMENT(interval)},
+	{"threshold-file", 0, "FILE", "take the error thresholds from this file", OPTION_TEXT,
+	 ARGUMENT(thresholds_file)},
+	{"mlx-epi", 0, "BOOLEAN", "ask Mellanox ports whether QDR is FDR10 (true)", OPTION_TEXT,
+	 ARGUMENT(mlx_epi), .config_key = "MLX_EPI"},
+	{0},
+};
+
+static bool read_health_options(struct arguments *arguments, GError **error)
+{
+	if (!arguments->health)
+		return (!arguments->interval && !arguments->thresholds_file) ||
+		       fail(error, STATUS_BAD_INPUT,
+			    "--interval and --threshold-file need --health");
+	if (g_ascii_strcasecmp(arguments->mlx_epi, "true") &&
+	    g_ascii_strcasecmp(arguments->mlx_epi, "false"))
+		return fail(error, STATUS_BAD_INPUT,
+			    "--mlx-epi, or MLX_EPI in ibdiag.conf, is true or "
+			    "false, not \"%.80s\"",
+			    arguments->mlx_epi);
+	arguments->report.thresholds = &arguments->thresholds;
+	arguments->report.skips_fdr10 = g_ascii_strcasecmp(arguments->mlx_epi, "true");
+	return interval_parse(arguments->interval, &arguments->report.interval_us, error) &&
+	       thresholds_read(arguments->thresholds_file, &arguments->thresholds, error);
+}
 
 static bool read_pairs(const struct arguments *arguments, char **operands, struct pair_list *list,
 		       GError **error)
@@ -50,12 +84,14 @@ static bool read_pairs(const struct arguments *arguments, char **operands, struc
 	return pair_list_add(list, operands[0], operands[1], 0, error);
 }
 
-static unsigned lanes_for(const struct pair_list *list)
+static unsigned lanes_for(const struct arguments *arguments, const struct pair_list *list)
 {
+	unsigned lanes = 1U << LANE_SMP | arguments->health << LANE_PMA;
+
 	for (unsigned i = 0; i < list->addresses->len; i++)
 		if (((struct address *)list->addresses->pdata[i])->kind == ADDRESS_GUID)
-			return 1U << LANE_SMP | 1U << LANE_SA;
-	return 1U << LANE_SMP;
+			lanes |= 1U << LANE_SA;
+	return lanes;
 }
 
 static bool trace(void *context, char **operands, struct output *output, enum status *status,
@@ -66,10 +102,13 @@ static bool trace(void *context, char **operands, struct output *output, enum st
 	struct pair_list *list = pair_list_new(settings->expected);
 	struct session session = {0};
 
+	arguments->report.is_verbose = settings->verbosity;
 	arguments->report.shows_progress = !settings->show_errors && !settings->debug;
 
-	bool done = read_pairs(arguments, operands, list, error) &&
-		    session_open(&session, settings, lanes_for(list), error) &&
+	bool done = read_health_options(arguments, error) &&
+		    read_pairs(arguments, operands, list, error) &&
+		    session_open(&session, settings, lanes_for(arguments, list), error) &&
+		    session_find_origin(&session, error) &&
 		    trace_report(session.fabric, list, arguments->batch, &arguments->report, output,
 				 status, error);
 
@@ -80,9 +119,10 @@ static bool trace(void *context, char **operands, struct output *output, enum st
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = {.settings = DEFAULT_SETTINGS};
+	struct arguments arguments = {.settings = DEFAULT_SETTINGS, .mlx_epi = "true"};
 	const struct option_group groups[] = {
 		{"Tracing", trace_options, &arguments},
+		{"Link health", health_options, &arguments},
 		{"Addresses", address_options, &arguments.settings},
 		{"Local port", local_port_options, &arguments.settings},
 		{"Requests", mad_options, &arguments.settings},
@@ -97,7 +137,7 @@ int main(int argc, char **argv)
 			 "Traces InfiniBand routes, and names the node and port that break one.\n"
 			 "An address is a LID, a GUID, a GID or a node's name.\n",
 		.examples = "  ibtracert 4 16\n"
-			    "  ibtracert --both node01 node42\n"
+			    "  ibtracert --health --both node01 node42\n"
 			    "  ibtracert -G 0x0002c90300080e85 0x0002c90300081a31\n"
 			    "  ibtracert -m 0xc000 4 16\n"
 			    "  ibtracert --only-failed --ports-file job.ports\n",

@@ -17,7 +17,7 @@ static void attach_wire(struct session *session, unsigned lanes)
 		.observe = settings->show_errors || settings->debug ? mad_log : NULL,
 		.observer = (void *)settings,
 	};
-	struct sa_access sa = {{0, gsi->sm_sl, 1, IB_DEFAULT_QP1_QKEY}, gsi->gid_prefix};
+	struct sa_access sa = {{0, gsi->sm_sl, 1, IB_DEFAULT_QP1_QKEY}, gsi->gid_prefix, gsi->guid};
 
 	if (lanes & 1U << LANE_SA && gsi->state == PORT_ACTIVE)
 		sa.at.lid = settings->sm_lid ? settings->sm_lid : gsi->sm_lid;
@@ -51,6 +51,16 @@ bool session_open(struct session *session, const struct settings *settings, unsi
 	if (!session->transport)
 		return false;
 	attach_wire(session, lanes);
+	if (!session->local.gsi.sm_lid)
+		complain("no subnet manager has configured %s port %u; is one running?",
+			 port->device, port->number);
+	return true;
+}
+
+bool session_find_origin(struct session *session, GError **error)
+{
+	const struct local_port *port = &session->local.smi;
+
 	if (!fabric_solve(session->fabric, &(struct jobs){.count = 1, .run = find_origin}, error))
 		return false;
 	if (!session->fabric->origin)
@@ -58,9 +68,6 @@ bool session_open(struct session *session, const struct settings *settings, unsi
 			    "%s port %u does not answer its own host; if the subnet has an M_Key, "
 			    "give it with -y",
 			    port->device, port->number);
-	if (!session->local.gsi.sm_lid)
-		complain("no subnet manager has configured %s port %u; is one running?",
-			 port->device, port->number);
 	return true;
 }
 

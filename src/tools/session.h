@@ -10,12 +10,18 @@ struct session {
 	struct name_map *name_map;
 	struct local_endpoints local;
 	struct mad_transport *transport;
-	struct fabric *fabric; /* its origin is known */
+	struct fabric *fabric;
 	struct wire *wire;
 	gint64 started_at;
 };
 
+enum { ALL_LANES = (1 << LANE_COUNT) - 1 };
+
 /* "lanes" has a bit for each enum mad_lane to use. Close the session even if this fails. */
 bool session_open(struct session *session, const struct settings *settings, unsigned lanes,
 		  GError **error);
+
+/* For a command that can do nothing without SMPs. */
+bool session_find_origin(struct session *session, GError **error);
+
 void session_close(struct session *session);

@@ -2,14 +2,22 @@ import os
 import sys
 import tempfile
 from pathlib import Path
+from typing import Callable
 
-from . import ibtracert
+from . import ibtracert, perfquery
 from .measure import Table
 
 # Each simulated command makes a sysfs tree in its folder; on a disk that would be most of its time.
 tempfile.tempdir = "/dev/shm"
 real = os.environ.get("IBSCOPE_TEST_FABRICS")
 table = Table()
-ibtracert.run(table, Path(real) if real else None)
+suites: dict[str, Callable[[], None]] = {
+    "ibtracert": lambda: ibtracert.run(table, Path(real) if real else None),
+    "perfquery": lambda: perfquery.run(table),
+}
+if not set(sys.argv[1:]) <= set(suites):
+    sys.exit(f"usage: scripts/bench [{'|'.join(suites)}]...")
+for name in sys.argv[1:] or suites:
+    suites[name]()
 print(f"\nTargets missed: {table.missed}")
 sys.exit(table.missed > 0)

@@ -59,6 +59,10 @@ def one_pair(table: Table, fabric: Simulator, a: Node, b: Node) -> None:
             table.faster(f"one pair{form}, {model}", ours, stock)
         mine, theirs = (count_mads(fabric, [tool, *args])["mads"] for tool in (OURS, THEIRS))
         table.row(f"one pair{form}, MADs", f"{mine}, stock {theirs}", "fewer", mine < theirs)
+    for model, env in MODELS.items():
+        health, plain = seconds(fabric, [OURS, "--health", a.lid, b.lid], [OURS, a.lid, b.lid],
+                                env=env, runs=101)
+        table.within(f"one pair --health, {model}", health, plain, 3)
     table.row("one pair of names, wire",
               duration(seconds(fabric, [OURS, a.key, b.key], env=WIRE)[0]))
 
@@ -75,6 +79,8 @@ def other_forms(table: Table, fabric: Simulator, ports: Path) -> None:
         "names": (batch(names), 2),
         "--json": (batch(ports, "--json"), 2),
         "--both": (batch(ports, "--both"), 2),
+        "--health": (batch(ports, "--health"), 3),
+        "--health --json": (batch(ports, "--health", "--json"), 3),
         "-n": (batch(ports, "-n"), 2),
     }
     for model, env in MODELS.items():

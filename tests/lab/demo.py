@@ -8,12 +8,14 @@ import subprocess
 import sys
 
 from .simulator import BUILD, Simulator
-from .topology import fat_tree
+from .topology import QDR_1X, fat_tree
 
 TOUR = [
-    "ibtracert node1 node42",
-    "ibtracert node12 node77",
-    "ibtracert --only-failed --ports-file $PORTS | sed -n '/pairs processed/,$p'",
+    ("ibtracert node1 node42", 0),
+    ("ibtracert node12 node77", 1),
+    ("ibtracert --only-failed --ports-file $PORTS | sed -n '/pairs processed/,$p'", 1),
+    ("ibtracert --health node8 node66", 1),
+    ("perfquery -a leaf16 1-4 SymbolErrorCounter,PortRcvErrors", 0),
 ]
 
 
@@ -25,10 +27,13 @@ def plant_faults(fabric: Simulator) -> list[str]:
     fabric.replug(replugged, init_port)
     fabric.set_route(misrouting, fabric["node120"].lid, 255)
     fabric.mute([fabric["node55"]])
+    for port_number in (1, 3):
+        fabric.set_counter(fabric["leaf16"], port_number, "SymbolErrorCounter", 40000)
     return [f"the cable in {unplugged.name} port {port} is pulled",
             f"the one in {replugged.name} port {init_port} was pulled and put back",
             f"{misrouting.name} has lost its route to node120",
-            "node55 hangs"]
+            "node55 hangs",
+            "node8 has only one lane left, and two ports of leaf16 count symbol errors"]
 
 
 def tell(text: str) -> None:
@@ -47,7 +52,9 @@ def run(command: list[str], environment: dict[str, str]) -> int:
 def main(command: list[str]) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
     signal.signal(signal.SIGHUP, lambda *_: sys.exit(129))
-    with Simulator(fat_tree(8), sm="running") as fabric:
+    plan = fat_tree(8)
+    plan.set_rate("leaf2", "node8", QDR_1X)
+    with Simulator(plan, sm="running") as fabric:
         fabric.join(fabric[f"node{n}"] for n in (1, 2, 42))
         fabric.stop_sm()
         faults = plant_faults(fabric)
@@ -62,7 +69,7 @@ def main(command: list[str]) -> int:
             # Ctrl-C is for the command.
             signal.signal(signal.SIGINT, lambda *_: None)
             return run(command, environment)
-        for line, expected in zip(TOUR, (0, 1, 1)):
+        for line, expected in TOUR:
             print(f"$ {line}", flush=True)
             quiet = f"exec 2> >(grep -v sim_connect >&2); set -o pipefail; {line}"
             if run(["bash", "-c", quiet], environment) != expected:

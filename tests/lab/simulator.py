@@ -184,6 +184,11 @@ class Simulator:
         only = f" {attribute}" if attribute else ""
         self.console(*(f'Error "{node.key}" 100{only}' for node in nodes))
 
+    def set_counter(self, node: Node, port: int, name: str, value: int) -> None:
+        """The name is one of PortCounters, unless it begins with an attribute and a dot."""
+        name = name if "." in name else f"PortCounters.{name}"
+        self.console(f'PerformanceSet "{node.key}"[{port}] {name}={value}')
+
     def patch(self, node: Node, attribute: int, modifier: int, offset: int, data: bytes) -> None:
         path = self.found.directed_path(self.origin, node)
         self.run(HELPERS / "labctl", "patch", path, attribute, modifier, offset, *data, check=True)

@@ -7,6 +7,8 @@ import re
 from collections import deque
 from dataclasses import dataclass, field
 
+QDR_4X, QDR_1X, SDR_4X = "w=2 s=4", "w=1 s=4", "w=2 s=1"
+
 
 @dataclass(eq=False)
 class Node:
@@ -16,6 +18,8 @@ class Node:
     port_count: int
     guid: int
     links: dict[int, tuple[Node, int]] = field(default_factory=dict, repr=False)
+    # Where a link is not 4X QDR: ibsim's codes for width and speed.
+    rates: dict[int, str] = field(default_factory=dict)
     # By addressable port: 0 on a switch. Only ibnetdiscover's text has these.
     lids: dict[int, int] = field(default_factory=dict)
     port_guids: dict[int, int] = field(default_factory=dict)
@@ -53,6 +57,10 @@ class Topology:
     def link(self, a: Node, b: Node, a_port: int = 0, b_port: int = 0) -> None:
         a_port, b_port = a_port or a.free_port(), b_port or b.free_port()
         a.links[a_port], b.links[b_port] = (b, b_port), (a, a_port)
+
+    def set_rate(self, a: str, b: str, rate: str) -> None:
+        for near, far in itertools.permutations((self.nodes[a], self.nodes[b])):
+            near.rates[near.port_to(far)] = rate
 
     def add_hosts(self, count: int) -> list[Node]:
         first = len(self.hosts)
@@ -93,7 +101,7 @@ class Topology:
         for node in self.nodes.values():
             lines += [f"{node.kind.lower()}guid=0x{node.guid:x}",
                       f'{node.kind} {node.port_count} "{node.key}" # "{node.name}"']
-            lines += [f'[{port}] "{peer.key}"[{peer_port}] w=2 s=4'
+            lines += [f'[{port}] "{peer.key}"[{peer_port}] {node.rates.get(port, QDR_4X)}'
                       for port, (peer, peer_port) in sorted(node.links.items())]
             lines.append("")
         return "\n".join(lines) + "\n"

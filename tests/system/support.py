@@ -1,13 +1,19 @@
 """Running the commands under test and their stock counterparts."""
 import json
 import os
+import pty
+import select
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from lab.simulator import BUILD, STOCK
 
-IBTRACERT = BUILD / "bin" / "ibtracert"
+IBTRACERT, PERFQUERY = BUILD / "bin" / "ibtracert", BUILD / "bin" / "perfquery"
+REAL_FABRICS = ["ufm-lab-2021.topo", "stage-2014.topo", "avakas.topo", "dgx-ndr-2025.topo",
+                "selene-compute-2021.topo"]
 
 
 def real_fabric(name):
@@ -22,10 +28,57 @@ def words(args):
     return [getattr(arg, "lid", arg) for arg in args]
 
 
-def trace(fabric, *args, status=0, **options):
-    result = fabric.run(IBTRACERT, *words(args), **options)
+def run(fabric, program, *args, status=0, **options):
+    result = fabric.run(program, *words(args), **options)
     assert result.returncode == status, (result.stdout or "")[-2000:] + result.stderr
     return result
+
+
+def trace(fabric, *args, **options):
+    return run(fabric, IBTRACERT, *args, **options)
+
+
+def query(fabric, *args, **options):
+    return run(fabric, PERFQUERY, *args, **options)
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.split("\n")[:-1]]
+
+
+def across_change(fabric, program, *args, change, status=0):
+    """Returns the output of a run with an interval, whose two samples the change falls between."""
+    command = [program, "-v", "--interval", 2, *words(args)]
+    with subprocess.Popen(list(map(str, command)), env=fabric.environment(), cwd=fabric.directory,
+                          stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "CapMask" in line or "first sample" in line)
+        process.send_signal(signal.SIGSTOP)
+        try:
+            change()
+        finally:
+            process.send_signal(signal.SIGCONT)
+        output, messages = process.communicate(timeout=60)
+    assert process.returncode == status, output + messages
+    return output
+
+
+def on_terminal(fabric, program, *args, env={}, answer=b""):
+    """Returns all that the terminal shows. The answer is typed at the first prompt."""
+    master, slave = pty.openpty()
+    with subprocess.Popen(["setsid", "--ctty", program, *map(str, args)], cwd=fabric.directory,
+                          env=fabric.environment({"TERM": "xterm", "NO_COLOR": "", **env}),
+                          stdin=slave, stdout=slave, stderr=slave):
+        os.close(slave)
+        shown = b""
+        while select.select([master], [], [], 60)[0]:
+            try:
+                shown += os.read(master, 4096)
+            except OSError:
+                break
+            if shown.endswith(b"M_Key: "):
+                os.write(master, answer)
+        os.close(master)
+    return shown.decode()
 
 
 def stock_trace(fabric, *args):
@@ -38,7 +91,7 @@ def assert_like_stock(fabric, *args):
 
 class Records:
     def __init__(self, text):
-        records = [json.loads(line) for line in text.split("\n")[:-1]]
+        records = json_lines(text)
         self.traces = [record for record in records if record["type"] == "trace"]
         self.findings = [record for record in records if record["type"] == "finding"]
         self.summary = records[-1]

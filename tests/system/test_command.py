@@ -1,14 +1,11 @@
 """Usage, the terminal, output errors, and the installed manual."""
-import os
-import pty
 import re
-import select
 import subprocess
 
 import pytest
 
 from lab.simulator import BUILD, ROOT
-from support import IBTRACERT, stock_trace, trace
+from support import IBTRACERT, on_terminal, stock_trace, trace
 
 
 def run_alone(*args):
@@ -21,7 +18,8 @@ def run_alone(*args):
     ("--nope=secret 5 1", "option --nope;"), ("5 1 -C", "--Ca needs a value"),
     ("--json=yes 5 1", "--json takes no value"), ("-t 0 5 1", "-t (--timeout) takes a number"),
     ("-o 500 5 1", "1 to 128"), ("-m 5 5 1", "0xc000 to 0xfffe"), ("-P 1x 5 1", 'not "1x"'),
-    ("-m 0xc000 --all-lids 5 1", "choose one")])
+    ("-m 0xc000 --all-lids 5 1", "choose one"), ("-i 1 5 1", "need --health"),
+    ("--health -i 1s 5 1", "takes seconds"), ("--health --mlx-epi no 5 1", "true or false")])
 def test_bad_usage(args, says):
     result = run_alone(*args.split())
     assert (result.returncode, result.stdout) == (2, "")
@@ -33,10 +31,11 @@ def test_version():
     assert result.returncode == 0 and re.fullmatch(r"ibtracert \(ibscope\) [\d.]+\n", result.stdout)
 
 
-def test_installed_manual_has_every_option(tmp_path):
+@pytest.mark.parametrize("command", ["ibtracert", "perfquery"])
+def test_installed_manual_has_every_option(tmp_path, command):
     subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path], check=True)
-    page = (tmp_path / "share/man/man8/ibtracert.8").read_text().replace("\\-", "-")
-    usage = subprocess.run([tmp_path / "sbin/ibtracert", "-h"], check=True, capture_output=True,
+    page = (tmp_path / f"share/man/man8/{command}.8").read_text().replace("\\-", "-")
+    usage = subprocess.run([tmp_path / "sbin" / command, "-h"], check=True, capture_output=True,
                            text=True).stdout
     options = re.findall(r"^  (?:(-\w),)? +(--[\w-]+)", usage, re.M)
     assert len(options) > 20
@@ -45,10 +44,11 @@ def test_installed_manual_has_every_option(tmp_path):
 
 
 def test_example_files_are_valid(healthy, tmp_path):
-    for name in ("ibdiag.conf", "ib-node-name-map"):
+    for name in ("ibdiag.conf", "ib-node-name-map", "error_thresholds"):
         text = re.sub(r"^#(?=\w)", "", (ROOT / "etc" / name).read_text(), flags=re.M)
         (tmp_path / name).write_text(text)
-    result = trace(healthy, "-z", tmp_path / "ibdiag.conf", "-C", "ibsim0",
+    result = trace(healthy, "-z", tmp_path / "ibdiag.conf", "-C", "ibsim0", "--health",
+                   "--threshold-file", tmp_path / "error_thresholds",
                    "--node-name-map", tmp_path / "ib-node-name-map", 1, 2)
     assert result.stderr == ""
 
@@ -74,28 +74,9 @@ def test_errors_and_verbose(triangle):
     assert ": sent" not in messages and re.search(r"\d+ MADs sent, 5 timed out", messages)
 
 
-def on_terminal(fabric, *args, env, answer=b""):
-    """Returns all that the terminal shows. The answer is typed at the first prompt."""
-    master, slave = pty.openpty()
-    with subprocess.Popen(["setsid", "--ctty", IBTRACERT, *map(str, args)], cwd=fabric.directory,
-                          env=fabric.environment({"TERM": "xterm", **env}),
-                          stdin=slave, stdout=slave, stderr=slave):
-        os.close(slave)
-        shown = b""
-        while select.select([master], [], [], 60)[0]:
-            try:
-                shown += os.read(master, 4096)
-            except OSError:
-                break
-            if shown.endswith(b"M_Key: "):
-                os.write(master, answer)
-        os.close(master)
-    return shown.decode()
-
-
 def test_key_is_prompted_for_without_echo(healthy):
-    shown = on_terminal(healthy, "-y", "ask", "node1", "node2", env={"MADTAP_M_KEY": 987654},
-                        answer=b"987654\n")
+    shown = on_terminal(healthy, IBTRACERT, "-y", "ask", "node1", "node2",
+                        env={"MADTAP_M_KEY": 987654}, answer=b"987654\n")
     assert "M_Key: " in shown and "\nTo ca" in shown and "987654" not in shown
 
 
@@ -103,6 +84,6 @@ def test_progress_only_on_a_terminal(triangle):
     triangle.mute([triangle["node4"]])
     args = ("-t", 400, triangle["node2"].lid, triangle["node4"].lid)
     wire = {"MADTAP_DELAY_US": 200}
-    shown = on_terminal(triangle, *args, env=wire)
+    shown = on_terminal(triangle, IBTRACERT, *args, env=wire)
     assert ": 0 of 1 pair done" in shown and "\r\x1b[KFrom ca" in shown
     assert trace(triangle, *args, env=wire, status=1).stderr == ""

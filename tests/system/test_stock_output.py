@@ -6,10 +6,8 @@ import pytest
 
 from lab import topology
 from lab.simulator import BROADCAST_MLID
-from support import assert_like_stock, real_fabric
+from support import REAL_FABRICS, assert_like_stock, real_fabric
 
-REAL = ["ufm-lab-2021.topo", "stage-2014.topo", "avakas.topo", "dgx-ndr-2025.topo",
-        "selene-compute-2021.topo"]
 GENERATED = {"assorted": topology.assorted, "back-to-back": topology.back_to_back,
              "fat-tree": lambda: topology.fat_tree(8), "torus": lambda: topology.torus(5)}
 
@@ -43,7 +41,7 @@ def compare_multicast(fabric):
     assert_like_stock(fabric, "-n", "-m", BROADCAST_MLID, *members[:2])
 
 
-@pytest.mark.parametrize("name", [*GENERATED, *REAL])
+@pytest.mark.parametrize("name", [*GENERATED, *REAL_FABRICS])
 def test_topology(simulate, name):
     fabric = simulate(GENERATED[name]() if name in GENERATED else real_fabric(name), sm="running")
     compare_unicast(fabric)

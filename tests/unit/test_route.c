@@ -15,7 +15,7 @@ struct line {
 
 static struct node *add(struct fabric *fabric, enum node_type type, uint16_t lid)
 {
-	struct node_info info = {type, type == NODE_SWITCH ? 32 : 1, 1, lid, lid};
+	struct node_info info = {type, type == NODE_SWITCH ? 32 : 1, 1, lid, .port_guid = lid};
 	struct node *node = fabric_add(fabric, &info)->node;
 
 	for (unsigned number = !node_is_switch(node); number <= node->port_count; number++)

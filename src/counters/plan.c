@@ -1,0 +1,232 @@
+#include "counters/plan.h"
+
+struct planner {
+	struct query *query;
+	struct fabric *fabric;
+	struct target *target;
+	enum counter_group group;
+	GPtrArray *blocks;
+};
+
+static void block_free(void *data)
+{
+	struct block *block = data;
+
+	for (struct part *part = block->parts; part < block->parts + block->count; part++) {
+		sample_clear(&part->sample);
+		sample_clear(&part->earlier);
+		g_free(part->reset);
+	}
+	g_free(block);
+}
+
+/* The name of a dual-port adapter is not ambiguous if the ports are chosen anyway. */
+static void settle_on_node(const struct query *query, struct target *target)
+{
+	struct endpoint *endpoint = &target->endpoint;
+	const GPtrArray *ports = endpoint->candidates;
+	struct port *first = ports->pdata[0];
+
+	if ((target->spec->ports.count || query->options->sums) &&
+	    first->node == ((struct port *)ports->pdata[ports->len - 1])->node)
+		endpoint_set_port(endpoint, first);
+}
+
+bool locate_target(struct query *query, struct fabric *fabric, struct target *target)
+{
+	if (!endpoint_resolve(&target->endpoint, fabric, &query->directory))
+		return false;
+	if (target->endpoint.state == ENDPOINT_AMBIGUOUS)
+		settle_on_node(query, target);
+	return true;
+}
+
+/* Returns the node, or else stops the plan: for now, or with the reason why there is none. */
+static struct node *require_node(struct planner *planner)
+{
+	struct target *target = planner->target;
+
+	if (!locate_target(planner->query, planner->fabric, target))
+		return NULL;
+	if (target->endpoint.port)
+		return target->endpoint.port->node;
+	target->trouble =
+		endpoint_is_refused(&target->endpoint) ? TROUBLE_BAD_ADDRESS : TROUBLE_FAULT;
+	target->fault = target->endpoint.fault;
+	return NULL;
+}
+
+/* A LID needs no SMP at all, and still works where an M_Key keeps SMPs out. */
+static bool find_lid(struct planner *planner)
+{
+	struct target *target = planner->target;
+	const struct address *address = target->spec->address;
+	const struct query_options *options = planner->query->options;
+	bool wants_node = options->identifies || (!target->spec->ports.count && !options->sums);
+
+	target->lid = target->endpoint.lid;
+	if (!target->lid && address->kind == ADDRESS_GUID && address->port == ANY_PORT &&
+	    !wants_node && planner->fabric->topology_fact == FACT_UNKNOWN) {
+		uint16_t lid;
+		enum fact fact = need_sa_lid(planner->fabric, address->guid, &lid);
+
+		if (fact == FACT_ASKED)
+			return false;
+		target->lid = fact == FACT_KNOWN ? lid : 0;
+	}
+	if (target->lid)
+		return !wants_node || locate_target(planner->query, planner->fabric, target);
+	if (!require_node(planner))
+		return false;
+	target->lid = target->endpoint.lid;
+	if (!target->lid) {
+		target->trouble = TROUBLE_FAULT;
+		target->fault = (struct finding){CAUSE_NO_LID, .at = target->endpoint.port};
+	}
+	return target->lid;
+}
+
+/* An adapter's agent speaks only for the port that it is reached by. Returns 0 if there is none. */
+static uint16_t lid_for_port(struct planner *planner, unsigned number)
+{
+	const struct target *target = planner->target;
+	struct port *port = target_port(target, number);
+
+	if (!port || port_addressed(port) == target->endpoint.port)
+		return target->lid;
+	need_topology(planner->fabric);
+	return port_known_lid(port);
+}
+
+static enum counter_group layout_for_port(struct planner *planner, struct block *block,
+					  const struct agent *agent, unsigned number)
+{
+	if (planner->group != GROUP_SPEEDS || !(agent->capabilities & PMA_RS_FEC) ||
+	    !require_node(planner))
+		return planner->group;
+
+	struct port *port = target_port(planner->target, number);
+
+	if (port && fact_is_unobtainable(need_fec(planner->fabric, port)))
+		block->trouble = TROUBLE_UNKNOWN_FEC;
+	return port && port->has_rs_fec ? GROUP_SPEEDS_RS_FEC : GROUP_SPEEDS;
+}
+
+static void add_block(struct planner *planner, const uint8_t *numbers, unsigned count, bool is_sum)
+{
+	struct block *block = g_malloc0(sizeof(*block) + count * sizeof(struct part));
+	const struct port *known = planner->target->endpoint.port;
+
+	*block = (struct block){is_sum, .count = count};
+	for (unsigned i = 0; i < count; i++) {
+		uint16_t lid = lid_for_port(planner, numbers[i]);
+		struct agent *agent =
+			fabric_agent(planner->fabric, lid ? lid : planner->target->lid);
+
+		if (!block->trouble) {
+			block->troubled_port = numbers[i];
+			if (!lid)
+				block->trouble = TROUBLE_OFF_FABRIC;
+			else if (known && numbers[i] != ALL_PORTS &&
+				 numbers[i] > known->node->port_count)
+				block->trouble = TROUBLE_NO_SUCH_PORT;
+		}
+		if (planner->group == GROUP_SPEEDS)
+			need_agent(planner->fabric, agent);
+		block->parts[i].source = (struct counter_source){
+			agent, numbers[i], layout_for_port(planner, block, agent, numbers[i]),
+			planner->query->options->takes_widest && planner->group == GROUP_EXTENDED};
+	}
+	g_ptr_array_add(planner->blocks, block);
+}
+
+static void list_all_ports(struct planner *planner, struct port_list *all)
+{
+	struct target *target = planner->target;
+	struct node *node = require_node(planner);
+
+	all->count = target->left_out.count = 0;
+	if (!node)
+		return;
+	/* A base port 0 has no counters. */
+	if (node_is_switch(node) && need_switch_info(planner->fabric, node) == FACT_KNOWN &&
+	    node->forwarding->info.enhanced_port0)
+		all->numbers[all->count++] = 0;
+	for (unsigned number = 1; number <= node->port_count; number++) {
+		/* A pattern matches each of an adapter's ports by itself. */
+		if (target->spec->is_pattern && !node_is_switch(node) &&
+		    number != target->endpoint.port->number)
+			continue;
+
+		struct port_list *list = lid_for_port(planner, number) ? all : &target->left_out;
+
+		list->numbers[list->count++] = number;
+	}
+}
+
+/* These two are settings, or differ in layout from port to port. */
+static bool can_sum(enum counter_group group)
+{
+	return group != GROUP_SPEEDS && group != GROUP_SAMPLES_CONTROL;
+}
+
+static void plan_all_ports(struct planner *planner)
+{
+	struct agent *agent = fabric_agent(planner->fabric, planner->target->lid);
+	bool sums = !planner->query->options->loops && can_sum(planner->group);
+	enum fact fact = need_agent(planner->fabric, agent);
+	struct port_list all;
+
+	if (sums && fact == FACT_ASKED)
+		return;
+	/* A silent agent is left for the reading to explain. */
+	if (fact_is_unobtainable(fact) || (sums && agent->capabilities & PMA_ALL_PORT_SELECT)) {
+		add_block(planner, &(uint8_t){ALL_PORTS}, 1, false);
+		return;
+	}
+	list_all_ports(planner, &all);
+	if (sums && all.count)
+		add_block(planner, all.numbers, all.count, true);
+	for (unsigned i = 0; !sums && i < all.count; i++)
+		add_block(planner, &all.numbers[i], 1, false);
+}
+
+static void plan_group(struct planner *planner)
+{
+	const struct query_options *options = planner->query->options;
+	const struct target *target = planner->target;
+	const struct port_list *ports = &target->spec->ports;
+	const struct port *port = target->endpoint.port;
+
+	if (ports->count ? port_list_has(ports, ALL_PORTS) && (options->sums || options->loops)
+			 : options->sums) {
+		plan_all_ports(planner);
+	} else if (!ports->count) {
+		add_block(planner, &(uint8_t){port ? port->number : 0}, 1, false);
+	} else if (options->sums && !options->loops && !ports->is_single &&
+		   can_sum(planner->group)) {
+		add_block(planner, ports->numbers, ports->count, true);
+	} else {
+		for (unsigned i = 0; i < ports->count; i++) {
+			if (ports->numbers[i] == ALL_PORTS)
+				plan_all_ports(planner);
+			else
+				add_block(planner, &ports->numbers[i], 1, false);
+		}
+	}
+}
+
+void plan_target(struct query *query, struct fabric *fabric, struct target *target)
+{
+	g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func(block_free);
+	struct planner planner = {query, fabric, target, .blocks = blocks};
+	size_t mark = fabric->misses;
+
+	if (!find_lid(&planner))
+		return;
+	for (planner.group = 0; planner.group < GROUP_COUNT; planner.group++)
+		if (query->options->selection.groups[planner.group])
+			plan_group(&planner);
+	if (!facts_missed_since(fabric, mark) && !target->trouble)
+		target->blocks = g_steal_pointer(&blocks);
+}
