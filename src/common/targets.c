@@ -96,7 +96,8 @@ static bool read_line(void *context, struct typed_line *line, GError **error)
 		return fail(error, STATUS_BAD_INPUT,
 			    "%s:%u: over the limit of 100,000 targets; split the file", line->file,
 			    line->number);
-	if (!parse_line(list, line, &problem)) {
+	parse_line(list, line, &problem);
+	if (problem) {
 		typed_line_complain(line, "%s", problem->message);
 		list->bad_lines++;
 	}

@@ -61,8 +61,7 @@ static bool find_lid(struct planner *planner)
 {
 	struct target *target = planner->target;
 	const struct address *address = target->spec->address;
-	const struct query_options *options = planner->query->options;
-	bool wants_node = options->identifies || (!target->spec->ports.count && !options->sums);
+	bool wants_node = planner->query->options->identifies;
 
 	target->lid = target->endpoint.lid;
 	if (!target->lid && address->kind == ADDRESS_GUID && address->port == ANY_PORT &&
@@ -140,28 +139,77 @@ static void add_block(struct planner *planner, const uint8_t *numbers, unsigned 
 	g_ptr_array_add(planner->blocks, block);
 }
 
+/* What planning needs to know of a node. */
+struct outline {
+	bool is_switch, has_enhanced_port0;
+	unsigned port_count, entry_port;
+};
+
+/* Returns false if the node has to be found for that, or while facts are lacking. */
+static bool outline_by_lid(struct planner *planner, struct outline *outline, bool *is_pending)
+{
+	struct agent *agent = fabric_agent(planner->fabric, planner->target->lid);
+	enum fact fact = planner->target->endpoint.state == ENDPOINT_UNRESOLVED
+				 ? need_outline(planner->fabric, agent)
+				 : FACT_ABSENT;
+
+	*outline =
+		(struct outline){agent->node.type == NODE_SWITCH, agent->switch_info.enhanced_port0,
+				 agent->node.port_count, agent->node.entry_port};
+	*is_pending = fact == FACT_ASKED;
+	return fact == FACT_KNOWN;
+}
+
 static void list_all_ports(struct planner *planner, struct port_list *all)
 {
 	struct target *target = planner->target;
-	struct node *node = require_node(planner);
+	struct outline outline;
+	bool is_pending;
 
 	all->count = target->left_out.count = 0;
-	if (!node)
-		return;
+	/* The other ports of an adapter have LIDs of their own, which only the model can give. */
+	if (!outline_by_lid(planner, &outline, &is_pending) ||
+	    (!outline.is_switch && outline.port_count > 1)) {
+		struct node *node = is_pending ? NULL : require_node(planner);
+
+		if (!node)
+			return;
+		outline = (struct outline){node_is_switch(node), false, node->port_count,
+					   target->endpoint.port->number};
+		if (outline.is_switch && need_switch_info(planner->fabric, node) == FACT_KNOWN)
+			outline.has_enhanced_port0 = node->forwarding->info.enhanced_port0;
+	}
 	/* A base port 0 has no counters. */
-	if (node_is_switch(node) && need_switch_info(planner->fabric, node) == FACT_KNOWN &&
-	    node->forwarding->info.enhanced_port0)
-		all->numbers[all->count++] = 0;
-	for (unsigned number = 1; number <= node->port_count; number++) {
+	for (unsigned number = !outline.has_enhanced_port0; number <= outline.port_count;
+	     number++) {
 		/* A pattern matches each of an adapter's ports by itself. */
-		if (target->spec->is_pattern && !node_is_switch(node) &&
-		    number != target->endpoint.port->number)
+		if (target->spec->is_pattern && !outline.is_switch && number != outline.entry_port)
 			continue;
 
 		struct port_list *list = lid_for_port(planner, number) ? all : &target->left_out;
 
 		list->numbers[list->count++] = number;
 	}
+}
+
+/* With no port given: an adapter's own, or else port 0. */
+static void plan_addressed_port(struct planner *planner)
+{
+	struct target *target = planner->target;
+	struct outline outline;
+	bool is_pending;
+
+	if (!outline_by_lid(planner, &outline, &is_pending)) {
+		if (is_pending || !locate_target(planner->query, planner->fabric, target))
+			return;
+
+		const struct port *port = target->endpoint.port;
+
+		outline = (struct outline){port && !port->number,
+					   .entry_port = port ? port->number : 0};
+	}
+	target->shows_only_port0 = outline.is_switch;
+	add_block(planner, &(uint8_t){outline.is_switch ? 0 : outline.entry_port}, 1, false);
 }
 
 /* These two are settings, or differ in layout from port to port. */
@@ -196,13 +244,12 @@ static void plan_group(struct planner *planner)
 	const struct query_options *options = planner->query->options;
 	const struct target *target = planner->target;
 	const struct port_list *ports = &target->spec->ports;
-	const struct port *port = target->endpoint.port;
 
 	if (ports->count ? port_list_has(ports, ALL_PORTS) && (options->sums || options->loops)
 			 : options->sums) {
 		plan_all_ports(planner);
 	} else if (!ports->count) {
-		add_block(planner, &(uint8_t){port ? port->number : 0}, 1, false);
+		plan_addressed_port(planner);
 	} else if (options->sums && !options->loops && !ports->is_single &&
 		   can_sum(planner->group)) {
 		add_block(planner, ports->numbers, ports->count, true);

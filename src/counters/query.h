@@ -50,6 +50,7 @@ struct target {
 	enum trouble trouble; /* of the whole target */
 	struct finding fault;
 	GPtrArray *blocks;	   /* NULL until they are planned */
+	bool shows_only_port0;	   /* of a switch, because no port was given */
 	struct port_list left_out; /* of "all ports", for TROUBLE_OFF_FABRIC */
 };
 

@@ -14,6 +14,8 @@ uint16_t subject_attribute(enum subject subject)
 		[SUBJECT_FEC] = IB_ATTR_PORT_INFO_EXT,
 		[SUBJECT_SA_LID] = IB_SA_ATTR_PATHRECORD,
 		[SUBJECT_AGENT] = CLASS_PORT_INFO,
+		[SUBJECT_AGENT_NODE] = IB_ATTR_NODE_INFO,
+		[SUBJECT_AGENT_SWITCH] = IB_ATTR_SWITCH_INFO,
 		[SUBJECT_READING] = 0,
 	};
 
@@ -124,6 +126,15 @@ enum fact need_fec(struct fabric *fabric, struct port *port)
 enum fact need_agent(struct fabric *fabric, struct agent *agent)
 {
 	return need(fabric, &agent->fact, SUBJECT_AGENT, NULL, agent->lid);
+}
+
+enum fact need_outline(struct fabric *fabric, struct agent *agent)
+{
+	enum fact fact = need(fabric, &agent->node_fact, SUBJECT_AGENT_NODE, NULL, agent->lid);
+
+	if (fact != FACT_KNOWN || agent->node.type != NODE_SWITCH)
+		return fact;
+	return need(fabric, &agent->switch_fact, SUBJECT_AGENT_SWITCH, NULL, agent->lid);
 }
 
 enum fact need_reading(struct fabric *fabric, struct reading *reading)

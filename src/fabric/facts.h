@@ -19,6 +19,8 @@ enum subject {
 	SUBJECT_FEC,
 	SUBJECT_SA_LID,
 	SUBJECT_AGENT,
+	SUBJECT_AGENT_NODE,
+	SUBJECT_AGENT_SWITCH,
 	SUBJECT_READING,
 };
 
@@ -29,7 +31,7 @@ struct question {
 	enum subject subject;
 	struct port *port; /* the port in question, or any known port of the node */
 	uint64_t detail;   /* the table block's attribute modifier, the GUID or the LID */
-	enum fact *fact;   /* for an agent or a reading, its first member */
+	enum fact *fact;   /* for a reading, its first member */
 };
 
 /* What fills the model. */
@@ -51,6 +53,8 @@ enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid
 enum fact need_fdr10(struct fabric *fabric, struct port *port);
 enum fact need_fec(struct fabric *fabric, struct port *port);
 enum fact need_agent(struct fabric *fabric, struct agent *agent);
+/* One round trip or two in place of a dozen, but only a short cut: XDR fabrics may drop these. */
+enum fact need_outline(struct fabric *fabric, struct agent *agent);
 enum fact need_reading(struct fabric *fabric, struct reading *reading);
 enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid);
 

@@ -73,6 +73,10 @@ struct agent {
 	enum fact fact;
 	uint16_t lid;
 	uint64_t capabilities; /* CapMask, with CapMask2 above it */
+	/* An outline of its node, from SMPs that go by LID too. */
+	enum fact node_fact, switch_fact;
+	struct node_info node;
+	struct switch_info switch_info;
 };
 
 /*

@@ -23,7 +23,7 @@ struct errand {
 	struct mad_request request;
 	struct wire *wire;
 	struct question question;
-	struct mad_target stranger; /* the target of a NodeInfo, which nobody knows in advance */
+	struct mad_target stranger; /* the target, where the node is not known in advance */
 };
 
 static struct station *station_of(struct wire *wire, const struct port *port)
@@ -81,6 +81,11 @@ static void address_agent(const struct question *question, struct mad_message *m
 	}
 }
 
+static bool is_outline(const struct question *question)
+{
+	return question->subject == SUBJECT_AGENT_NODE || question->subject == SUBJECT_AGENT_SWITCH;
+}
+
 static bool prepare(struct mad_request *request, struct mad_message *message, unsigned attempt)
 {
 	struct errand *errand = (struct errand *)request;
@@ -93,6 +98,13 @@ static bool prepare(struct mad_request *request, struct mad_message *message, un
 	if (message->lane == LANE_PMA) {
 		address_agent(question, message);
 		return true;
+	}
+	if (is_outline(question)) {
+		message->to.lid = question->detail;
+		/* The directed route is the second attempt. */
+		if (attempt)
+			*question->fact = FACT_SILENT;
+		return !attempt;
 	}
 	if (message->lane == LANE_SA) {
 		message->to = wire->sa.at;
@@ -159,6 +171,17 @@ static void learn_reading(struct wire *wire, struct reading *reading, const uint
 	reading->time_us = wire->clock->now_us(wire->clock);
 }
 
+static enum fact learn_agent(struct agent *agent, enum subject subject, const uint8_t *payload)
+{
+	if (subject == SUBJECT_AGENT_NODE)
+		return node_info_decode(payload, &agent->node) ? FACT_KNOWN : FACT_NONSENSE;
+	if (subject == SUBJECT_AGENT_SWITCH)
+		switch_info_decode(payload, &agent->switch_info);
+	else
+		agent->capabilities = pma_capabilities_decode(payload);
+	return FACT_KNOWN;
+}
+
 static enum fact learn(struct wire *wire, const struct question *question, const uint8_t *payload)
 {
 	struct port *port = question->port;
@@ -172,8 +195,10 @@ static enum fact learn(struct wire *wire, const struct question *question, const
 	case SUBJECT_SA_LID:
 		return learn_sa_lid(wire, question->detail, payload);
 	case SUBJECT_AGENT:
-		((struct agent *)question->fact)->capabilities = pma_capabilities_decode(payload);
-		break;
+	case SUBJECT_AGENT_NODE:
+	case SUBJECT_AGENT_SWITCH:
+		return learn_agent(fabric_agent(wire->fabric, question->detail), question->subject,
+				   payload);
 	case SUBJECT_READING:
 		learn_reading(wire, (struct reading *)question->fact, payload);
 		break;
@@ -232,6 +257,8 @@ static struct mad_target *target_of(struct errand *errand)
 	switch (question->subject) {
 	case SUBJECT_ORIGIN:
 	case SUBJECT_PEER:
+	case SUBJECT_AGENT_NODE:
+	case SUBJECT_AGENT_SWITCH:
 		return &errand->stranger;
 	case SUBJECT_SA_LID:
 		return &errand->wire->sa_target;

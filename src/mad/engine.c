@@ -52,7 +52,7 @@ struct mad_engine {
 	unsigned finishes;	  /* in this run */
 	unsigned lanes_with_news; /* one bit for each with a finished or newly overdue request */
 	unsigned flight_count;
-	struct flight flights[MAX_FLIGHTS];
+	struct flight *flights;
 };
 
 struct mad_engine *mad_engine_new(struct mad_transport *transport,
@@ -60,6 +60,8 @@ struct mad_engine *mad_engine_new(struct mad_transport *transport,
 {
 	struct mad_engine *engine = g_new0(struct mad_engine, 1);
 
+	/* Not cleared, so that a short run touches only a page of them. */
+	engine->flights = g_new(struct flight, MAX_FLIGHTS);
 	engine->transport = transport;
 	engine->config = *config;
 	lane_init(&engine->lanes[LANE_SMP], (struct lane_limits){config->smp_window, MOST_SMPS,
@@ -389,5 +391,6 @@ void mad_engine_free(struct mad_engine *engine)
 		for (struct mad_request *request; (request = lane_take(lane));)
 			finish(engine, request, OUTCOME_WITHDRAWN, NULL);
 	g_clear_error(&engine->failure);
+	g_free(engine->flights);
 	g_free(engine);
 }

@@ -1,57 +1,76 @@
 #include "mad/local_port.h"
 
+#include <arpa/inet.h>
 #include <string.h>
 
+#include "common/address.h"
 #include "common/status.h"
 #include "mad/attributes.h"
+#include "mad/sysfs.h"
 
-enum { CAPABILITY_NO_SMI = 0x400, FULL_MANAGEMENT_PKEY = 0xffff, LIMITED_MANAGEMENT_PKEY = 0x7fff };
+enum { CAPABILITY_NO_SMI = 0x400 };
 
-static uint16_t find_management_pkey(const umad_port_t *port)
+/* Asks libibumad for nothing, as it would read each of a port's 128 P_Keys from the firmware. */
+static bool read_port(const char *device, unsigned number, struct local_port *port)
 {
-	uint16_t limited = 0;
+	char layer[SYSFS_VALUE_BYTES];
+	char gid[SYSFS_VALUE_BYTES];
+	uint64_t halves[2];
 
-	for (unsigned i = port->pkeys_size; i-- > 0;) {
-		if (port->pkeys[i] == FULL_MANAGEMENT_PKEY)
-			return i;
-		if (port->pkeys[i] == LIMITED_MANAGEMENT_PKEY)
-			limited = i;
-	}
-	return limited;
+	if (!sysfs_port_text(device, number, "gids/0", gid) ||
+	    inet_pton(AF_INET6, gid, halves) != 1)
+		return false;
+	*port = (struct local_port){
+		.number = number,
+		/* Kernels before RoCE have no link layer. */
+		.is_infiniband = !sysfs_port_text(device, number, "link_layer", layer) ||
+				 !strcmp(layer, "InfiniBand"),
+		.has_smi = !(sysfs_port_number(device, number, "cap_mask") & CAPABILITY_NO_SMI),
+		.state = sysfs_port_number(device, number, "state"),
+		.physical_state = sysfs_port_number(device, number, "phys_state"),
+		.gid_prefix = GUINT64_FROM_BE(halves[0]),
+		.guid = GUINT64_FROM_BE(halves[1]),
+	};
+	g_strlcpy(port->device, device, sizeof(port->device));
+	return true;
 }
 
 static void add_ports_of(const char *device, GArray *ports)
 {
-	umad_ca_t ca = {0};
+	bool exists[MAX_PORTS + 1] = {false};
+	struct local_port port;
 
-	if (umad_get_ca(device, &ca) < 0)
-		return;
-	for (int number = 0; number <= ca.numports; number++) {
-		const umad_port_t *found = ca.ports[number];
+	sysfs_list_ports(device, exists);
+	for (unsigned number = 0; number <= MAX_PORTS; number++)
+		if (exists[number] && read_port(device, number, &port))
+			g_array_append_val(ports, port);
+}
 
-		if (!found)
-			continue;
+/* A full member's index, or else a limited member's, or else 0. */
+static uint16_t find_management_pkey(const struct local_port *port)
+{
+	char name[sizeof("pkeys/65535")];
+	char pkey[SYSFS_VALUE_BYTES];
+	uint16_t limited = 0;
 
-		struct local_port port = {
-			.number = number,
-			/* libibumad says "IB" where sysfs has no link layer. */
-			.is_infiniband = !strcmp(found->link_layer, "InfiniBand") ||
-					 !strcmp(found->link_layer, "IB"),
-			.has_smi = !(GUINT32_FROM_BE(found->capmask) & CAPABILITY_NO_SMI),
-			.state = found->state,
-			.physical_state = found->phys_state,
-			.guid = GUINT64_FROM_BE(found->port_guid),
-			.gid_prefix = GUINT64_FROM_BE(found->gid_prefix),
-			.lid = found->base_lid,
-			.sm_lid = found->sm_lid,
-			.sm_sl = found->sm_sl,
-			.management_pkey_index = find_management_pkey(found),
-		};
-
-		g_strlcpy(port.device, device, sizeof(port.device));
-		g_array_append_val(ports, port);
+	for (uint16_t index = 0; index < UINT16_MAX; index++) {
+		g_snprintf(name, sizeof(name), "pkeys/%u", index);
+		if (!sysfs_port_text(port->device, port->number, name, pkey))
+			break;
+		if (!strcmp(pkey, "0xffff"))
+			return index;
+		if (!strcmp(pkey, "0x7fff"))
+			limited = index;
 	}
-	umad_release_ca(&ca);
+	return limited;
+}
+
+static void read_addressing(struct local_port *port, bool needs_pkey)
+{
+	port->lid = sysfs_port_number(port->device, port->number, "lid");
+	port->sm_lid = sysfs_port_number(port->device, port->number, "sm_lid");
+	port->sm_sl = sysfs_port_number(port->device, port->number, "sm_sl");
+	port->management_pkey_index = needs_pkey ? find_management_pkey(port) : 0;
 }
 
 /* The wished-for device first, then mlx5_2 before mlx5_10. */
@@ -165,7 +184,7 @@ bool local_port_choose(const struct port_wish *wish, struct local_endpoints *cho
 	for (unsigned i = 0; i < devices->len; i++) {
 		add_ports_of(devices->pdata[i], ports);
 		best = find_best(ports, wish);
-		/* Reading a device takes a file for each P_Key, so stop once none can be better. */
+		/* Each file may take a call to the firmware, so stop once no port can be better. */
 		if (best && best->state == PORT_ACTIVE && best->has_smi && !may_lack_gsi)
 			break;
 	}
@@ -173,5 +192,6 @@ bool local_port_choose(const struct port_wish *wish, struct local_endpoints *cho
 		return explain_absence(ports, wish, error);
 	chosen->smi = *find_side(ports, best, true);
 	chosen->gsi = *find_side(ports, best, false);
+	read_addressing(&chosen->gsi, wish->needs_gsi);
 	return true;
 }

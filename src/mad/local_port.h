@@ -13,6 +13,7 @@ struct local_port {
 	bool has_smi;
 	unsigned state, physical_state;
 	uint64_t guid, gid_prefix;
+	/* Only for the chosen GSI port. */
 	uint16_t lid, sm_lid;
 	uint8_t sm_sl;
 	uint16_t management_pkey_index;

@@ -17,11 +17,17 @@ uint8_t mad_lane_class(enum mad_lane lane)
 	return layouts[lane].class;
 }
 
+static uint8_t class_of(const struct mad_message *message)
+{
+	return message->lane == LANE_SMP && message->to.lid ? IB_SMI_CLASS
+							    : layouts[message->lane].class;
+}
+
 void packet_encode(uint8_t mad[MAD_BYTES], const struct mad_message *message, uint32_t tid,
 		   uint64_t m_key)
 {
 	ib_rpc_t rpc = {
-		.mgtclass = layouts[message->lane].class,
+		.mgtclass = class_of(message),
 		.method = message->is_set ? IB_MAD_METHOD_SET : IB_MAD_METHOD_GET,
 		.attr = {message->attribute, message->modifier},
 		.dataoffs = layouts[message->lane].payload_offset,
@@ -60,7 +66,7 @@ enum mad_verdict packet_judge(const uint8_t *mad, size_t length, const struct ma
 	uint16_t status = packet_status(mad);
 
 	if (field32(mad, IB_MAD_BASEVER_F) != 1 ||
-	    field32(mad, IB_MAD_MGMTCLASS_F) != layouts[request->lane].class ||
+	    field32(mad, IB_MAD_MGMTCLASS_F) != class_of(request) ||
 	    !field32(mad, IB_MAD_RESPONSE_F) || field32(mad, IB_MAD_METHOD_F) != IB_MAD_METHOD_GET)
 		return VERDICT_GARBLED;
 	if (status & IB_MAD_STS_BUSY)

@@ -12,9 +12,9 @@ struct mad_message {
 	uint16_t attribute;
 	uint32_t modifier;
 	bool is_set;
-	ib_dr_path_t path;	   /* SMPs */
-	struct mad_destination to; /* the others */
-	uint64_t component_mask;   /* SA */
+	ib_dr_path_t path; /* SMPs that have no LID to go by */
+	struct mad_destination to;
+	uint64_t component_mask; /* SA */
 	uint8_t payload[MAD_PAYLOAD_BYTES];
 };
 

@@ -10,7 +10,7 @@ enum { MAD_BYTES = 256 };
 /* The management classes in use. Each has its own window, and SMPs their own endpoint. */
 enum mad_lane { LANE_SMP, LANE_SA, LANE_PMA, LANE_COUNT };
 
-/* Where an SA or PMA request goes. An SMP carries its directed route inside. */
+/* Where a request goes. An SMP without a LID carries its directed route inside. */
 struct mad_destination {
 	uint16_t lid;
 	uint8_t sl;

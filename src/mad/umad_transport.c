@@ -13,7 +13,7 @@ struct umad_transport {
 	struct mad_transport base;
 	struct local_endpoints local;
 	int descriptors[SIDES]; /* equal, unless the two sides are different devices */
-	int agents[LANE_COUNT];
+	int agents[LANE_COUNT], lid_routed_smp_agent;
 	void *buffer;
 };
 
@@ -27,17 +27,18 @@ static bool send_mad(struct mad_transport *transport, enum mad_lane lane,
 		     unsigned timeout_ms, GError **error)
 {
 	struct umad_transport *umad = (struct umad_transport *)transport;
+	int agent = lane == LANE_SMP && to->lid ? umad->lid_routed_smp_agent : umad->agents[lane];
 
 	memset(umad->buffer, 0, umad_size());
 	memcpy(umad_get_mad(umad->buffer), mad, MAD_BYTES);
 	if (lane == LANE_SMP) {
-		umad_set_addr(umad->buffer, PERMISSIVE_LID, 0, 0, 0);
+		umad_set_addr(umad->buffer, to->lid ? to->lid : PERMISSIVE_LID, 0, 0, 0);
 	} else {
 		umad_set_addr(umad->buffer, to->lid, (int)to->qp, to->sl, (int)to->qkey);
 		umad_set_pkey(umad->buffer, umad->local.gsi.management_pkey_index);
 	}
-	if (umad_send(descriptor_of(umad, lane), umad->agents[lane], umad->buffer, MAD_BYTES,
-		      (int)timeout_ms, 0) < 0)
+	if (umad_send(descriptor_of(umad, lane), agent, umad->buffer, MAD_BYTES, (int)timeout_ms,
+		      0) < 0)
 		return fail(error, STATUS_UNCHECKED, "cannot send through %s port %u: %s",
 			    umad->local.gsi.device, umad->local.gsi.number, g_strerror(errno));
 	return true;
@@ -127,16 +128,16 @@ static bool open_side(struct umad_transport *umad, int side, GError **error)
 	return umad->descriptors[side] >= 0 || explain_open_failure(port, errno, error);
 }
 
-static bool register_agent(struct umad_transport *umad, enum mad_lane lane, GError **error)
+static bool register_agent(const struct umad_transport *umad, enum mad_lane lane, uint8_t class,
+			   int *agent, GError **error)
 {
 	const struct local_port *port = lane == LANE_SMP ? &umad->local.smi : &umad->local.gsi;
 
-	/* No RMPP: every query is a Get, and its reply one packet. */
-	umad->agents[lane] = umad_register(descriptor_of(umad, lane), mad_lane_class(lane),
-					   lane == LANE_SA ? 2 : 1, 0, NULL);
-	return umad->agents[lane] >= 0 ||
+	/* No RMPP: every reply is one packet. */
+	*agent = umad_register(descriptor_of(umad, lane), class, lane == LANE_SA ? 2 : 1, 0, NULL);
+	return *agent >= 0 ||
 	       fail(error, STATUS_UNCHECKED, "%s port %u refuses management class 0x%02x: %s%s",
-		    port->device, port->number, mad_lane_class(lane), g_strerror(errno),
+		    port->device, port->number, class, g_strerror(errno),
 		    port->has_smi ? "" : "; a virtual function cannot send SMPs, so use the host");
 }
 
@@ -151,9 +152,12 @@ static bool connect_lanes(struct umad_transport *umad, unsigned lanes, GError **
 	if (needs_second_device && !open_side(umad, GSI, error))
 		return false;
 	for (unsigned lane = 0; lane < LANE_COUNT; lane++)
-		if (lanes & 1U << lane && !register_agent(umad, lane, error))
+		if (lanes & 1U << lane &&
+		    !register_agent(umad, lane, mad_lane_class(lane), &umad->agents[lane], error))
 			return false;
-	return true;
+	/* SMPs go by LID only to the nodes whose counters are read. */
+	return !(lanes & 1U << LANE_PMA) ||
+	       register_agent(umad, LANE_SMP, IB_SMI_CLASS, &umad->lid_routed_smp_agent, error);
 }
 
 struct mad_transport *umad_transport_open(const struct local_endpoints *local, unsigned lanes,

@@ -117,12 +117,9 @@ enum status note_troubles(const struct fabric *fabric, const struct target *targ
 }
 
 void note_target(struct counter_notes *notes, const struct fabric *fabric,
-		 const struct query *query, const struct target *target)
+		 const struct target *target)
 {
-	const struct port *port = target->endpoint.port;
-
-	if (notes->hinted_at_ports || target->trouble || !port || !node_is_switch(port->node) ||
-	    target->spec->ports.count || query->options->sums)
+	if (notes->hinted_at_ports || target->trouble || !target->shows_only_port0)
 		return;
 	tell(fabric, target,
 	     "this is a switch, and its port 0 says nothing about its links; give a port, "

@@ -13,7 +13,7 @@ struct counter_notes {
 enum status note_troubles(const struct fabric *fabric, const struct target *target);
 
 void note_target(struct counter_notes *notes, const struct fabric *fabric,
-		 const struct query *query, const struct target *target);
+		 const struct target *target);
 void note_capabilities(const struct fabric *fabric, const struct target *target, uint64_t bits);
 void note_values(struct counter_notes *notes, const struct counter_view *view,
 		 const struct counter_values *values);

@@ -61,7 +61,7 @@ static void note_first_reading(struct report *report, const struct target *targe
 	if (report->options->is_verbose && !target->trouble)
 		note_capabilities(report->fabric, target,
 				  fabric_agent(report->fabric, target->lid)->capabilities);
-	note_target(&report->notes, report->fabric, &report->query, target);
+	note_target(&report->notes, report->fabric, target);
 }
 
 static bool read_and_print(struct report *report, unsigned round, GError **error)

@@ -26,7 +26,7 @@ void mad_log(void *settings, enum mad_event event, const struct mad_message *mes
 		g_string_printf(line, "%s%s(port %u) to ", message->is_set ? "reset of " : "",
 				counter_attribute_name(message->attribute),
 				field32(message->payload, IB_PC_PORT_SELECT_F));
-	if (message->lane == LANE_SMP)
+	if (!message->to.lid)
 		g_string_append(line, "directed path 0");
 	else
 		g_string_append_printf(line, "LID %u", message->to.lid);

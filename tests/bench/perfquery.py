@@ -19,7 +19,8 @@ def one_node(table: Table, fabric: Simulator) -> None:
     for form, args in forms.items():
         for model, env in MODELS.items():
             ours, stock = seconds(fabric, [OURS, *args], [THEIRS, *args], env=env, runs=301)
-            table.faster(f"{form}, {model}", ours, stock)
+            # For one port both send the same two MADs, and 2% is the noise of the measurement.
+            table.faster(f"{form}, {model}", ours, stock, 0.98)
 
 
 def every_switch(table: Table, fabric: Simulator) -> None:

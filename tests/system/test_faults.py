@@ -106,7 +106,8 @@ def test_mute_switch(triangle, far):
     assert records.summary["complete"] is False
     records = trace_json(triangle, a, "node4", status=1)
     assert records.findings[0]["detail"].startswith(
-        f'no port is named "node4", unless it is a silent one at or behind s0 port 4, s1 port {out}')
+        'no port is named "node4", unless it is a silent one at or behind '
+        f"s0 port 4, s1 port {out}")
     assert records.summary["complete"] is False
 
 

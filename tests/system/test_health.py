@@ -33,7 +33,8 @@ def test_healthy_path(tree):
 
 
 @pytest.mark.parametrize("rate, says", [(topology.QDR_1X, "1X QDR"), (topology.SDR_4X, "4X SDR")])
-@pytest.mark.parametrize("near, far", [("leaf1", "node5"), ("leaf1", "spine0"), ("spine0", "core0")])
+@pytest.mark.parametrize("near, far", [("leaf1", "node5"), ("leaf1", "spine0"),
+                                       ("spine0", "core0")])
 def test_slow_link(simulate, near, far, rate, says):
     plan = topology.fat_tree(8)
     plan.set_rate(near, far, rate)
@@ -73,8 +74,8 @@ def test_no_false_alarms(simulate, name):
     records = check(fabric, "--ports-file", fabric.ports_file(pairs))
     speeds = {hop["link"]["speed"] for record in records.traces for hop in record["hops"]}
     assert records.findings == []
-    assert speeds >= {"ufm-lab-2021.topo": {"FDR", "EDR", "HDR"}, "stage-2014.topo": {"QDR", "FDR10"},
-                      "avakas.topo": {"DDR", "QDR"}}.get(name, set())
+    assert speeds >= {"ufm-lab-2021.topo": {"FDR", "EDR", "HDR"}, "avakas.topo": {"DDR", "QDR"},
+                      "stage-2014.topo": {"QDR", "FDR10"}}.get(name, set())
 
 
 def test_fdr10_query_can_be_turned_off(simulate):
@@ -169,7 +170,8 @@ def test_batch_ranks_links_by_pairs(triangle):
     ports = triangle.ports_file([("node0", "node3"), ("node1", "node2"), ("node5", "node2"),
                                  ("node0", "node5")])
     text = trace(triangle, "--health", "--both", "--ports-file", ports, status=1).stdout
-    assert re.findall(r"^  (node\d) .*: (\d) pairs$", text, re.M) == [("node5", "4"), ("node3", "2")]
+    ranking = re.findall(r"^  (node\d) .*: (\d) pairs$", text, re.M)
+    assert ranking == [("node5", "4"), ("node3", "2")]
     assert len(re.findall("^Path line 2, .*healthy$", text, re.M)) == 2
     short = trace(triangle, "--health", "--only-failed", "--ports-file", ports, status=1).stdout
     assert re.findall(r"^Path line (\d)", short, re.M) == ["1", "3", "4"]

@@ -70,6 +70,7 @@ def three(host):
     ("a Ethernet, b Down, c Init, d Init", "", "c port 1"),
     ("a Active, b Init", "-C b", "b port 1"),
     ("a Down, a Active 2", "-C a", "a port 2"),
+    ("a Active 2", "", "a port 2"),
     ("a Active, a Ethernet 2, b Active, b Active 2", "-P 2", "b port 2"),
 ])
 def test_port_choice(host, ports, args, chosen):

@@ -37,7 +37,8 @@ def still(text):
 
 
 def assert_like_stock(fabric, *args):
-    assert still(query(fabric, *args).stdout) == still(run(fabric, STOCK / "perfquery", *args).stdout)
+    stock = run(fabric, STOCK / "perfquery", *args)
+    assert still(query(fabric, *args).stdout) == still(stock.stdout)
 
 
 def headings(text):
@@ -103,7 +104,8 @@ def test_bad_ports(counted, ports):
 
 def test_rejected_query_says_why(counted):
     result = query(counted, counted["s1"], "16,17", status=2)
-    assert headings(result.stdout) == [16] and "no port 17: the ports run from 0 to 16" in result.stderr
+    assert headings(result.stdout) == [16]
+    assert "no port 17: the ports run from 0 to 16" in result.stderr
     assert "by its own LID" in query(counted, counted["dual"], 2, status=3).stderr
     assert "no port has LID 999" in query(counted, 999, 1, status=1).stderr
     assert "ambiguous" in query(counted, "gpu1", 1, status=2).stderr
@@ -234,10 +236,12 @@ def test_rates(simulate):
             fabric.set_counter(switch, port, data, 299195507523 + 10 ** 9)
         fabric.set_counter(switch, 1, "PortRcvErrors", 50)
 
-    wide, narrow = json_lines(across_change(fabric, PERFQUERY, "--json", switch, "1,2", change=change))
+    text = across_change(fabric, PERFQUERY, "--json", switch, "1,2", change=change)
+    wide, narrow = json_lines(text)
     for record in (wide, narrow):
         assert record["tx_bytes_per_s"] * record["seconds"] == pytest.approx(4e9, rel=0.002)
-    assert (wide["type"], wide["at"], wide["peer"]) == ("port", end(switch, 1), end(fabric["node2"], 1))
+    assert wide["type"] == "port"
+    assert (wide["at"], wide["peer"]) == (end(switch, 1), end(fabric["node2"], 1))
     assert wide["unknown"] == {"SymbolErrorCounter": "saturated", "PortRcvErrors": "reset",
                                "QP1Dropped": "unsupported"}
     assert wide["per_s"]["PortRcvErrors"] is None and narrow["per_s"]["PortRcvErrors"] == 0
@@ -248,11 +252,13 @@ def test_rates_as_text_and_csv(counted):
     assert (headings(result.stdout), counts["pma"], counts["sets"]) == ([8] * 3, 1 + 4 * 2, 0)
     assert "PortXmitData:....................0 B/s (0.0 b/s)\n" in result.stdout
     text = query(counted, "--csv", "-i", 0.01, "--count", 2, "-a", "s1", "8,9").stdout
-    assert [row["PortRcvData_bytes_per_s"] for row in csv.DictReader(io.StringIO(text))] == ["0"] * 2
+    rows = csv.DictReader(io.StringIO(text))
+    assert [row["PortRcvData_bytes_per_s"] for row in rows] == ["0"] * 2
 
 
 @pytest.mark.parametrize("args, says", [
-    ("--json --csv", "choose one"), ("-i 1 -r", "does not go with"), ("--count 2", "needs --interval"),
-    ("1 1 0x1 more", "too many"), ("-i -1", "takes seconds"), ("1 1 symbol", "name of a counter")])
+    ("--json --csv", "choose one"), ("-i 1 -r", "does not go with"), ("-i -1", "takes seconds"),
+    ("--count 2", "needs --interval"), ("1 1 0x1 more", "too many"),
+    ("1 1 symbol", "name of a counter")])
 def test_bad_usage(counted, args, says):
     assert says in query(counted, *args.split(), status=2).stderr

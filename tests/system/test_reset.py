@@ -91,7 +91,8 @@ def test_mistyped_reset_sends_no_set(shared, flag, args):
 
 @pytest.mark.parametrize("line", ["s2 5-", "s9 5", "s2 9"])
 def test_one_bad_target_stops_every_reset(dirty, line):
-    result, counts = dirty.run_counted(PERFQUERY, "-R", "--targets-file", "-", input=f"s1 5\n{line}\n")
+    result, counts = dirty.run_counted(PERFQUERY, "-R", "--targets-file", "-",
+                                       input=f"s1 5\n{line}\n")
     assert result.returncode in (1, 2) and "nothing was cleared" in result.stderr
     assert counts["sets"] == 0
 

@@ -16,10 +16,15 @@ uint8_t *exchange_payload(struct exchange *exchange)
 	return (uint8_t *)packet_payload(exchange->reply, exchange->lane);
 }
 
+static bool is_directed(const struct exchange *exchange)
+{
+	return exchange->lane == LANE_SMP && !exchange->to.lid;
+}
+
 void exchange_set_status(struct exchange *exchange, uint16_t status)
 {
 	mad_set_field(exchange->reply, 0,
-		      exchange->lane == LANE_SMP ? IB_DRSMP_STATUS_F : IB_MAD_STATUS_F, status);
+		      is_directed(exchange) ? IB_DRSMP_STATUS_F : IB_MAD_STATUS_F, status);
 }
 
 static int compare_times(const void *a, const void *b, G_GNUC_UNUSED void *unused)
@@ -52,7 +57,7 @@ static bool send_mad(struct mad_transport *transport, enum mad_lane lane,
 	/* The kernel takes the TID's upper half for itself. */
 	mad_set_field64(exchange.reply, 0, IB_MAD_TRID_F, UINT64_C(0xabcd) << 32 | packet_tid(mad));
 	mad_set_field(exchange.reply, 0, IB_MAD_RESPONSE_F, 1);
-	if (lane == LANE_SMP)
+	if (is_directed(&exchange))
 		mad_set_field(exchange.reply, 0, IB_DRSMP_DIRECTION_F, 1);
 	script->respond(script->context, &exchange);
 	if (exchange.vanishes)

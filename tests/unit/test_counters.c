@@ -52,6 +52,9 @@ static void respond(void *context, struct exchange *exchange)
 
 	if (exchange->lane == LANE_PMA) {
 		respond_as_agent(rig, exchange);
+	} else if (exchange->to.lid) {
+		/* As on XDR, an SMP that goes by LID is dropped. */
+		exchange->is_dropped = true;
 	} else if (attribute == IB_ATTR_PORT_INFO_EXT) {
 		mad_set_field(payload, 0, IB_PORT_EXT_CAPMASK_F, 1);
 		mad_set_field(payload, 0, IB_PORT_EXT_FEC_MODE_ACTIVE_F, rig->fec_mode);

@@ -41,7 +41,8 @@ static bool prepare(struct mad_request *request, struct mad_message *message,
 	struct probe *probe = (struct probe *)request;
 
 	message->modifier = probe - probe->rig->probes;
-	message->to = (struct mad_destination){.lid = 7, .qp = 1};
+	if (message->lane != LANE_SMP)
+		message->to = (struct mad_destination){.lid = 7, .qp = 1};
 	return !probe->is_unwanted;
 }
 

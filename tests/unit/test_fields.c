@@ -108,7 +108,7 @@ static void test_headers(void)
 
 static void test_printable(void)
 {
-	g_autofree char *text = text_printable("n\u0153\u200Cud\u202E\033[2J\xc2\x9b\x7f\xff");
+	g_autofree char *text = text_printable("n\u0153\u200Cud\u2060\033[2J\xc2\x9b\x7f\xff");
 
 	g_assert_cmpstr(text, ==, "n\u0153\u200Cud  [2J  \uFFFD");
 }
