@@ -55,6 +55,8 @@ bool option_apply(const struct option_spec *spec, void *values, const char *argu
 			return fail(error, STATUS_BAD_INPUT,
 				    "takes a 64-bit number, decimal or hexadecimal with 0x");
 		break;
+	case OPTION_PARSED:
+		return spec->parse(argument, member, error);
 	default:
 		break;
 	}
@@ -96,6 +98,8 @@ static void print_help(const struct command *command, const GArray *known)
 		const struct use *use = &g_array_index(known, struct use, i);
 		g_autofree char *form = g_strjoin(" ", use->spec->name, use->spec->value, NULL);
 
+		if (use->spec->type == OPTION_LACKED)
+			continue;
 		if (use->group != group)
 			printf("\n%s:\n", use->group->title);
 		group = use->group;
@@ -106,10 +110,22 @@ static void print_help(const struct command *command, const GArray *known)
 	printf("\nExamples:\n%s\nSee %s(8) for more.\n", command->examples, command->name);
 }
 
+static bool refuse_lacked(const struct use *use, GError **error)
+{
+	const struct option_spec *spec = use->spec;
+
+	if (use->letter)
+		return fail(error, STATUS_BAD_INPUT, "-%c (--%s) %s", use->letter, spec->name,
+			    spec->help);
+	return fail(error, STATUS_BAD_INPUT, "--%s %s", spec->name, spec->help);
+}
+
 static bool refuse(const GArray *known, int code, const char *word, GError **error)
 {
 	const struct use *use = find_by_code(known, optopt);
 
+	if (use && use->spec->type == OPTION_LACKED)
+		return refuse_lacked(use, error);
 	if (use)
 		return fail(error, STATUS_BAD_INPUT, "--%s %s; see --help", use->spec->name,
 			    code == ':' ? "needs a value" : "takes no value");
@@ -143,6 +159,8 @@ static bool scan(const GArray *known, int argc, char **argv, GArray *given, GErr
 
 		struct use use = *find_by_code(known, code);
 
+		if (use.spec->type == OPTION_LACKED)
+			return refuse_lacked(&use, error);
 		use.argument = optarg;
 		g_array_append_val(given, use);
 	}

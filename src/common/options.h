@@ -14,6 +14,8 @@ enum option_type {
 	OPTION_NUMBER, /* unsigned: from "min" to "max" */
 	OPTION_TEXT,   /* const char *: valid until the program ends */
 	OPTION_KEY,    /* uint64_t: never echoed, and prompted for if not a number */
+	OPTION_PARSED, /* whatever the option's "parse" stores */
+	OPTION_LACKED, /* another tool's: left out of --help, and refused with "help" as reason */
 	OPTION_CONFIG,
 	OPTION_HELP,
 	OPTION_VERSION,
@@ -28,6 +30,7 @@ struct option_spec {
 	size_t offset;
 	unsigned min, max, choice;
 	const char *config_key;
+	bool (*parse)(const char *argument, void *member, GError **error);
 };
 
 /* Options and the structure that they fill. The specs end with an empty one. */
@@ -43,6 +46,7 @@ struct command {
 	const char *examples;
 	/* Ends with an empty group. Where two options share a letter, the first has it. */
 	const struct option_group *groups;
+	int bad_input_status; /* for a command that cannot exit with the usual one; else 0 */
 };
 
 enum options_result { OPTIONS_RUN, OPTIONS_ANSWERED, OPTIONS_FAILED };

@@ -23,5 +23,8 @@ int command_main(const struct command *command, int argc, char **argv, command_b
 		body(context, operands, &output, &status, &error);
 	status = report_error(status, &error);
 	output_close(&output, &error);
-	return report_error(status, &error);
+	status = report_error(status, &error);
+	if (status == STATUS_BAD_INPUT && command->bad_input_status)
+		return command->bad_input_status;
+	return status;
 }
