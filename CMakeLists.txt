@@ -23,6 +23,7 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${IBSCOPE_WERROR}>:-Werror>)
 add_link_options(LINKER:--as-needed)
 
 add_subdirectory(src)
+add_subdirectory(src/probe)
 add_subdirectory(man-rst)
 install(FILES etc/ibdiag.conf etc/ib-node-name-map DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 

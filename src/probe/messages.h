@@ -1,0 +1,42 @@
+/* What the two ends tell each other, as bytes. Nothing from a peer is trusted. */
+#pragma once
+
+#include <infiniband/verbs.h>
+
+#include "probe/plan.h"
+
+enum {
+	GREETING_BYTES = 16,
+	SHORT_ADDRESS_BYTES = 59,
+	LONG_ADDRESS_BYTES = 108,
+	OFFER_BYTES = 44,
+	VERDICT_BYTES = 148, /* what a rejection by the connection manager can carry */
+};
+
+struct qp_address {
+	uint32_t lid, qpn, psn, rkey;
+	uint64_t buffer;
+	union ibv_gid gid; /* zero if the ports are addressed by LID alone */
+};
+
+/* A version of perftest, and after its NUL a mark that only ibscope looks for. */
+extern const char greeting[GREETING_BYTES];
+
+bool greeting_decode(const char bytes[GREETING_BYTES], bool *is_stock, GError **error);
+
+/* perftest's address message: the long form if there is a GID. Returns the length. */
+size_t qp_address_encode(const struct qp_address *address, char bytes[LONG_ADDRESS_BYTES]);
+
+/* The whole length of a message that starts so. */
+size_t qp_address_length(const char bytes[SHORT_ADDRESS_BYTES]);
+bool qp_address_decode(const char *bytes, struct qp_address *address, GError **error);
+
+/* Between two ends of ours: the plan, and the sender's buffer and key. */
+void offer_encode(const struct plan *plan, const struct qp_address *address,
+		  char bytes[OFFER_BYTES]);
+bool offer_decode(const void *bytes, size_t length, struct plan *plan, struct qp_address *address,
+		  GError **error);
+
+/* The server's answer to an offer: why it refuses, or empty. */
+void verdict_encode(const GError *refusal, char bytes[VERDICT_BYTES]);
+bool verdict_decode(const char *bytes, size_t length, GError **error);
