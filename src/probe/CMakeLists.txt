@@ -3,8 +3,8 @@ pkg_check_modules(NUMA REQUIRED IMPORTED_TARGET numa)
 
 add_library(ibscope_probe STATIC
   clock.c cm_peer.c device.c diagnosis.c exchange.c gid.c headroom.c kernel_file.c latency.c
-  locality.c memory.c messages.c plan.c quantity.c queue_pair.c registration.c samples.c side.c
-  statistics.c tcp.c tcp_peer.c watch.c)
+  locality.c loopback.c memory.c messages.c plan.c quantity.c queue_pair.c registration.c samples.c
+  side.c statistics.c tcp.c tcp_peer.c watch.c)
 target_link_libraries(ibscope_probe PUBLIC ibscope_common PkgConfig::VERBS PkgConfig::NUMA m)
 
 add_library(ibscope_probe_report STATIC

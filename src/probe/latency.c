@@ -1,6 +1,5 @@
 #include "probe/latency.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 #include "common/status.h"
@@ -43,7 +42,7 @@ static bool part(struct watch *watch)
 	return true;
 }
 
-static bool run_test(struct side *side, const struct latency_observer *observer, GError **error)
+bool latency_run(struct side *side, const struct latency_observer *observer, GError **error)
 {
 	struct watch watch = {.side = side, .may_stop = UINT64_MAX, .error = error};
 
@@ -75,14 +74,13 @@ bool latency_call(const struct latency_options *options, const char *host,
 	side_init(&side, options, false);
 
 	bool done = (options->use_cm ? cm_peer_call : call_over_tcp)(&side, host, error) &&
-		    run_test(&side, observer, error);
+		    latency_run(&side, observer, error);
 
 	side_close(&side);
 	return done;
 }
 
-/* Finds the server's own mistakes before a client is kept waiting. */
-static bool rehearse(const struct latency_options *options, GError **error)
+bool latency_rehearse(const struct latency_options *options, GError **error)
 {
 	struct side side;
 
@@ -101,7 +99,7 @@ bool latency_server_open(struct latency_server *server, const struct latency_opt
 			 GError **error)
 {
 	*server = (struct latency_server){.options = options, .socket = -1};
-	if (!rehearse(options, error))
+	if (!latency_rehearse(options, error))
 		return false;
 	if (options->use_cm)
 		server->listener = cm_listen(options, error);
@@ -131,7 +129,7 @@ bool latency_serve(struct latency_server *server, const struct latency_observer 
 
 	side_init(&side, server->options, true);
 
-	bool done = meet_client(server, &side, error) && run_test(&side, observer, error);
+	bool done = meet_client(server, &side, error) && latency_run(&side, observer, error);
 
 	side_close(&side);
 	return done;
@@ -142,76 +140,4 @@ void latency_server_close(struct latency_server *server)
 	if (server->socket >= 0)
 		close(server->socket);
 	g_clear_pointer(&server->listener, cm_stop_listening);
-}
-
-/* The thread of a loopback test's server. Returns its error. */
-static void *serve_far_end(void *side)
-{
-	GError *error = NULL;
-
-	if (tcp_peer_meet(side, &error))
-		run_test(side, &(struct latency_observer){0}, &error);
-	side_close(side);
-	return error;
-}
-
-/* The far end is on the near end's port unless told otherwise, and on its own adapter's node. */
-static struct latency_options far_options(const struct side *near, const struct device_wish *wish)
-{
-	struct latency_options options = *near->options;
-
-	options.placement = DEFAULT_PLACEMENT;
-	options.device = *wish;
-	if (!wish->name)
-		options.device.name = g_intern_string(near->device.name);
-	if (!wish->name && !wish->port)
-		options.device.port = near->device.port;
-	return options;
-}
-
-static bool test_with_thread(struct side *near, const struct latency_options *options,
-			     const struct latency_observer *observer, GError **error)
-{
-	struct side far;
-	int sockets[2];
-
-	if (!rehearse(options, error))
-		return false;
-	if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets))
-		return fail(error, STATUS_UNCHECKED, "cannot make a socket: %s", g_strerror(errno));
-	side_init(&far, options, true);
-	near->socket = sockets[0];
-	far.socket = sockets[1];
-
-	GThread *thread = g_thread_new("far end", serve_far_end, &far);
-	bool done = tcp_peer_meet(near, error) && run_test(near, observer, error);
-
-	shutdown(near->socket, SHUT_RDWR);
-
-	g_autoptr(GError) far_error = g_thread_join(thread);
-
-	if (far_error)
-		complain("the far end: %s", far_error->message);
-	return done && (!far_error || fail(error, far_error->code, "the far end failed"));
-}
-
-bool latency_loop_back(const struct latency_options *options, const struct device_wish *far_end,
-		       const struct latency_observer *observer, GError **error)
-{
-	struct side near;
-	bool done = false;
-
-	if (operation_is_echoed(options->plan.operation) && !options->use_events &&
-	    locality_cpus_allowed() < 2)
-		return fail(error, STATUS_UNCHECKED,
-			    "both ends of this test spin, and on one CPU it would time the "
-			    "scheduler; allow two, or use --op read");
-	side_init(&near, options, false);
-	if (side_prepare(&near, error)) {
-		struct latency_options far = far_options(&near, far_end);
-
-		done = test_with_thread(&near, &far, observer, error);
-	}
-	side_close(&near);
-	return done;
 }

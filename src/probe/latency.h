@@ -1,4 +1,4 @@
-/* A latency test from start to end: as the client, as the server, or as both. */
+/* A latency test from start to end: as the client or as the server. */
 #pragma once
 
 #include "probe/side.h"
@@ -18,12 +18,14 @@ struct latency_server {
 	bool is_broken; /* the last failure was its own, not a client's */
 };
 
+/* Runs the test on a side whose queue pair is connected. */
+bool latency_run(struct side *side, const struct latency_observer *observer, GError **error);
+
+/* Prepares as a server and undoes it, to find mistakes before a client is kept waiting. */
+bool latency_rehearse(const struct latency_options *options, GError **error);
+
 bool latency_call(const struct latency_options *options, const char *host,
 		  const struct latency_observer *observer, GError **error);
-
-/* Both ends in this process. The observer hears from the client. */
-bool latency_loop_back(const struct latency_options *options, const struct device_wish *far_end,
-		       const struct latency_observer *observer, GError **error);
 
 bool latency_server_open(struct latency_server *server, const struct latency_options *options,
 			 GError **error);

@@ -89,8 +89,3 @@ enum nearness locality_nearness(const struct locality *locality)
 		return NEARNESS_UNKNOWN;
 	return locality->buffer_node == adapter ? NEARNESS_LOCAL : NEARNESS_REMOTE;
 }
-
-unsigned locality_cpus_allowed(void)
-{
-	return numa_bitmask_weight(numa_all_cpus_ptr);
-}

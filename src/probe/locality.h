@@ -32,5 +32,3 @@ bool locality_place_thread(const struct placement *placement, int adapter_node, 
 struct locality locality_observe(int adapter_node, int buffer_node);
 
 enum nearness locality_nearness(const struct locality *locality);
-
-unsigned locality_cpus_allowed(void);

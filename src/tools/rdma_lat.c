@@ -1,4 +1,5 @@
 /* rdma_lat: RDMA write, send, read and atomic latency, against itself or perftest. */
+#include "probe/loopback.h"
 #include "report/latency_report.h"
 #include "tools/command.h"
 #include "tools/rdma_lat_options.h"
@@ -35,7 +36,7 @@ static bool measure(void *context, char **operands, struct output *output,
 	    !latency_arguments_settle(arguments, operands, error))
 		return false;
 	if (arguments->loopback)
-		return latency_loop_back(options, &arguments->far_end, &observer, error);
+		return loopback_run(options, &arguments->far_end, &observer, error);
 	if (operands[0])
 		return latency_call(options, operands[0], &observer, error);
 
