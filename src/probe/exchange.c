@@ -11,16 +11,20 @@
 #define STOCK_TIMER_SLACK_SECONDS 0.9
 #define NEVER UINT64_MAX
 
+struct progress {
+	uint64_t done;	 /* exchanges, with the warm-up */
+	uint64_t latest; /* when the last one ended */
+	bool is_timing;	 /* the warm-up is over */
+};
+
 struct run {
 	struct side *side;
 	struct watch *watch;
 	struct ibv_sge piece;
 	struct ibv_send_wr request;
+	struct progress progress;
 	bool leads;	   /* this end sends first, and the other answers */
-	bool is_timing;	   /* the warm-up is over */
 	bool has_unreaped; /* the last send's completion is yet to be collected */
-	uint64_t done;	   /* exchanges, with the warm-up */
-	uint64_t previous; /* when the last one ended */
 };
 
 static void prepare_request(struct run *run, unsigned size)
@@ -64,14 +68,19 @@ static inline bool reap(struct run *run, struct ibv_cq *sent)
 	return watch_complete(run->watch, sent, &completion);
 }
 
-static inline void end_exchange(struct run *run, struct side *side)
+static inline void end_exchange(struct progress *progress, struct side *side)
 {
 	uint64_t now = clock_now(&side->clock);
 
-	if (G_LIKELY(run->is_timing))
-		samples_add(&side->samples, now - run->previous);
-	run->previous = now;
-	run->done++;
+	if (G_LIKELY(progress->is_timing))
+		samples_add(&side->samples, now - progress->latest);
+	progress->latest = now;
+	progress->done++;
+}
+
+static inline bool is_within(const struct progress *progress, uint64_t total, uint64_t deadline)
+{
+	return progress->done < total && progress->latest < deadline;
 }
 
 /* A write shows only in memory: its last byte carries its number, counted from 1. */
@@ -79,14 +88,14 @@ static bool exchange_write(struct run *run)
 {
 	struct queue_pair *pair = &run->side->pair;
 	unsigned last = run->piece.length - 1;
-	uint8_t number = run->done + 1;
+	uint8_t number = run->progress.done + 1;
 
 	((uint8_t *)pair->outgoing->addr)[last] = number;
 	if (run->leads && !(post(run, pair->qp) && reap(run, pair->sent)))
 		return false;
 	if (!watch_byte(run->watch, (uint8_t *)pair->incoming->addr + last, number))
 		return false;
-	end_exchange(run, run->side);
+	end_exchange(&run->progress, run->side);
 	return run->leads || (post(run, pair->qp) && reap(run, pair->sent));
 }
 
@@ -99,8 +108,8 @@ static bool send_message(struct run *run)
 		return false;
 	run->has_unreaped = true;
 
-	/* A leader has used no receive before its first message. */
-	int reason = run->done ? queue_pair_post_receive(pair) : 0;
+	/* Each exchange so far has used a receive. */
+	int reason = run->progress.done ? queue_pair_post_receive(pair) : 0;
 
 	return !reason || watch_post_failed(run->watch, reason);
 }
@@ -118,7 +127,7 @@ static bool exchange_send(struct run *run)
 	}
 	if (G_UNLIKELY(arrival.byte_len != run->piece.length))
 		return diagnose_size(arrival.byte_len, run->piece.length, run->watch->error);
-	end_exchange(run, run->side);
+	end_exchange(&run->progress, run->side);
 	return run->leads || send_message(run);
 }
 
@@ -133,23 +142,27 @@ static bool echo_until(struct run *run, uint64_t total, uint64_t deadline)
 {
 	bool is_write = run->side->plan.operation == OPERATION_WRITE;
 
-	while (run->done < total && run->previous < deadline)
+	while (is_within(&run->progress, total, deadline))
 		if (!(is_write ? exchange_write(run) : exchange_send(run)))
 			return false;
 	return true;
 }
 
-/* Not inlined, so that the loop has the registers to itself. */
+/* Not inlined, and on local copies, so that the loop runs from registers. */
 __attribute__((noinline)) static bool fetch_until(struct run *run, uint64_t total,
 						  uint64_t deadline)
 {
 	struct side *side = run->side;
+	struct progress progress = run->progress;
 
 	do {
-		if (!post(run, side->pair.qp) || !reap(run, side->pair.sent))
+		if (G_UNLIKELY(!post(run, side->pair.qp) || !reap(run, side->pair.sent))) {
+			run->progress = progress;
 			return false;
-		end_exchange(run, side);
-	} while (run->done < total && run->previous < deadline);
+		}
+		end_exchange(&progress, side);
+	} while (is_within(&progress, total, deadline));
+	run->progress = progress;
 	return true;
 }
 
@@ -159,17 +172,17 @@ static bool fetch_and_signal_until(struct run *run, uint64_t total, uint64_t dea
 	const struct side *side = run->side;
 	uint64_t interval = clock_ticks(&side->clock, SIGNAL_SECONDS);
 
-	while (run->done < total && run->previous < deadline) {
+	while (is_within(&run->progress, total, deadline)) {
 		uint64_t pause = side->peer_is_stock ? NEVER : run->watch->next_signal;
 
 		if (!fetch_until(run, total, MIN(pause, deadline)))
 			return false;
-		if (run->previous < pause)
+		if (run->progress.latest < pause)
 			continue;
 		if (!watch_signal(run->watch, SIGNAL_AT_WORK))
 			return false;
-		run->previous = clock_now(&side->clock);
-		run->watch->next_signal = run->previous + interval;
+		run->progress.latest = clock_now(&side->clock);
+		run->watch->next_signal = run->progress.latest + interval;
 	}
 	return true;
 }
@@ -188,8 +201,8 @@ static bool exchange_for_duration(struct run *run)
 	bool follows = side->is_server && !side->peer_is_stock;
 	unsigned seconds = follows ? side_longest_seconds(side) : side->plan.seconds;
 
-	if (!exchange_until(run, NEVER, run->previous + clock_ticks(&side->clock, seconds)))
-		return run->watch->peer_is_done && run->done > side->plan.warmup;
+	if (!exchange_until(run, NEVER, run->progress.latest + clock_ticks(&side->clock, seconds)))
+		return run->watch->peer_is_done && run->progress.done > side->plan.warmup;
 	return !follows ||
 	       fail(run->watch->error, STATUS_FAULT,
 		    "the client ran past the %u s that it asked for", side->plan.seconds);
@@ -202,7 +215,7 @@ static bool warm_up_and_time(struct run *run)
 
 	if (!exchange_until(run, plan->warmup, NEVER))
 		return false;
-	run->is_timing = true;
+	run->progress.is_timing = true;
 	if (plan->seconds ? !exchange_for_duration(run)
 			  : !exchange_until(run, plan->warmup + side_sample_count(side), NEVER))
 		return false;
@@ -218,7 +231,7 @@ bool exchange_measure(struct watch *watch, unsigned size)
 	prepare_request(&run, size);
 	samples_reset(&side->samples);
 	watch->size = size;
-	if (side->peer_is_stock && side->plan.seconds)
+	if (side->peer_is_stock && side->plan.seconds && operation_is_echoed(side->plan.operation))
 		watch->may_stop =
 			clock_now(&side->clock) +
 			clock_ticks(&side->clock, side->plan.seconds - STOCK_TIMER_SLACK_SECONDS);
@@ -226,7 +239,8 @@ bool exchange_measure(struct watch *watch, unsigned size)
 		return true;
 	if (!*watch->error)
 		fail(watch->error, STATUS_FAULT, "the peer finished early; " SAME_TEST);
-	g_prefix_error(watch->error, "after %" PRIu64 " exchange%s of %u byte%s: ", run.done,
-		       plural(run.done), size, plural(size));
+	g_prefix_error(watch->error,
+		       "after %" PRIu64 " exchange%s of %u byte%s: ", run.progress.done,
+		       plural(run.progress.done), size, plural(size));
 	return false;
 }

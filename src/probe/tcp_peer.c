@@ -102,7 +102,8 @@ static bool choose_gid(struct side *side, GError **error)
 	struct in6_addr reaching = tcp_local_address(side->socket);
 	struct ibv_gid_entry entry;
 
-	if (side->options->gid_index == UNSET && !device_is_ethernet(&side->device))
+	if (side->options->gid_index == UNSET && !device_is_ethernet(&side->device) &&
+	    !(side->device.port_attributes.flags & IBV_QPF_GRH_REQUIRED))
 		return true;
 	if (!gid_choose(&side->device, side->options->gid_index, &reaching, &entry, error))
 		return false;

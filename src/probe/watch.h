@@ -49,7 +49,7 @@ static inline bool watch_byte(struct watch *watch, const volatile uint8_t *byte,
 }
 
 /* For the errno of a post. */
-bool watch_post_failed(struct watch *watch, int reason);
+__attribute__((cold)) bool watch_post_failed(struct watch *watch, int reason);
 
 enum signal { SIGNAL_AT_WORK, SIGNAL_FAREWELL };
 

@@ -252,9 +252,9 @@ void probe_text_surroundings(GString *text, const struct clock *clock,
 	g_autofree char *adapter = describe_node(locality->adapter_node);
 	g_autofree char *buffer = describe_node(locality->buffer_node);
 
-	probe_text_setting(text, "NUMA nodes", "adapter %s, CPU %d (core %d), buffer %s%s", adapter,
-			   locality->cpu_node, locality->cpu, buffer,
-			   verdicts[locality_nearness(locality)]);
+	probe_text_setting(text, "CPU", "%d", locality->cpu);
+	probe_text_setting(text, "NUMA nodes", "adapter %s, CPU %d, buffer %s%s", adapter,
+			   locality->cpu_node, buffer, verdicts[locality_nearness(locality)]);
 	probe_text_setting(text, "Clock", "%s, %.1f MHz", clock_name(clock),
 			   clock->ticks_per_second / 1e6);
 }

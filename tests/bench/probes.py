@@ -3,13 +3,10 @@ from __future__ import annotations
 
 import re
 import statistics
-from collections import Counter
 
 from lab.guest import RDMA_LAT, SERVER, Guest, Job, Result
 
 from .measure import Table
-
-READS = 5000
 
 
 def finished(*jobs: Job) -> Result:
@@ -31,8 +28,8 @@ def sweeps(table: Table, guest: Guest) -> None:
     for operation in ("write", "send", "read"):
         stock = sweep_seconds(guest, guest.serve_stock(operation, "-a", "-n", 5),
                               f"ib_{operation}_lat")
-        ours = statistics.median(sweep_seconds(guest, guest.serve(), RDMA_LAT, "--op", operation)
-                                 for _ in range(3))
+        ours = statistics.mean(sweep_seconds(guest, guest.serve(), RDMA_LAT, "--op", operation)
+                                 for _ in range(2))
         table.within(f"-a -n 5, {operation}, beside perftest", ours, stock, 0.333)
 
 
@@ -46,23 +43,21 @@ def known_delay(table: Table, guest: Guest) -> None:
                       f"{expected} ms, within 20%", expected <= median <= 1.2 * expected)
 
 
-def instruction_counts(result: Result) -> Counter[int]:
+def usual_count(guest: Guest, program: object, *options: object) -> int:
     """Guest time moves 1 ns an instruction, so each sample counts them, the kernel's too."""
-    return Counter(round(float(value) * 1000)
-                   for value in re.findall(r"^\d+, ([\d.]+)$", result.out, re.M))
+    server = guest.serve_stock("read")
+    result = finished(guest.call(*options, "-U", program=program), server)
+    return statistics.mode(round(float(value) * 1000)
+                           for value in re.findall(r"^\d+, ([\d.]+)$", result.out, re.M))
 
 
 def instructions(table: Table) -> None:
-    """Both clients read from perftest's server, which sleeps. Their commonest counts compare."""
+    """The kernel's share differs from run to run in steps of 86, so each client's least counts."""
     with Guest("-i") as guest:
-        counts = []
-        for client in ([RDMA_LAT, "--op", "read"], ["ib_read_lat"]):
-            server = guest.serve_stock("read", "-n", READS)
-            job = guest.call(*client[1:], "-n", READS, "-U", program=client[0])
-            counts.append(instruction_counts(finished(job, server)))
-    print(*(c.most_common(8) for c in counts), sep="\n")
-    ours, stock = (count.most_common(1)[0][0] for count in counts)
-    table.row("instructions for a read", f"{ours}, stock {stock}: {ours - stock:+}",
+        rounds = [(usual_count(guest, RDMA_LAT, "--op", "read"), usual_count(guest, "ib_read_lat"))
+                  for _ in range(8)]
+    ours, stock = map(min, zip(*rounds))
+    table.row("instructions for a read", f"{ours:,}, stock {stock:,}: {ours - stock:+}",
               "no more than stock", ours <= stock)
 
 

@@ -1,33 +1,20 @@
-"""The Soft-RoCE guest as fixtures, and reading what the probes print."""
-import fcntl
+"""Checking how the probes end, and reading what they print."""
 import math
-import platform
 import re
 import statistics
 
 import pytest
 
-from lab.guest import RDMA_VM, Guest
+from lab.simulator import BUILD
 
 SWEEP = [2 ** power for power in range(1, 24)]
 HUGE_PAGES = 16
+# The sanitizers are slow under emulation, so they skip cases whose code other cases run too.
+PLAIN_ONLY = pytest.mark.skipif(BUILD.name == "sanitized", reason="run on the plain build only")
 
 
-@pytest.fixture(scope="module")
-def machine():
-    """Two CPUs on two NUMA nodes. Guests take turns, since each spins on two of the host's."""
-    if platform.machine() != "x86_64":
-        pytest.skip("the guest needs an x86-64 host")
-    with open(RDMA_VM) as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with Guest("-n", "-p", HUGE_PAGES, "-m", 2048) as guest:
-            yield guest
-
-
-@pytest.fixture
-def guest(machine):
-    yield machine
-    machine.end_jobs()
+def plain(*values):
+    return pytest.param(*values, marks=PLAIN_ONLY)
 
 
 def succeeded(job):
@@ -45,9 +32,10 @@ def failed(job, status, *says):
 
 
 def rows(result):
-    """The rows of perftest's table, as a script would take them."""
+    """The rows of perftest's table, as a script would take them. On a busy host its own
+    figures can be inf or nan."""
     return [list(map(float, line.split())) for line in result.out.splitlines()
-            if re.fullmatch(r" \d+ +\d+[\s\d.]+", line)]
+            if re.fullmatch(r" \d+ +\d+(\s+-?([\d.]+|inf|nan))+\s*", line)]
 
 
 def listed_samples(result):
@@ -65,6 +53,8 @@ def figures_of(samples):
 
 def assert_figures(record, samples):
     expected = figures_of(samples)
+    expected.update({key: None for key, needed in (("p99_us", 100), ("p99_9_us", 1000))
+                     if len(samples) < needed})
     assert record["samples"] == len(samples)
     assert {key: record[key] for key in expected} == pytest.approx(expected, abs=2e-4)
 

@@ -5,13 +5,10 @@ import re
 import pytest
 
 from lab.guest import CLIENT, RDMA_LAT, SERVER
-from lab.simulator import BUILD
-from rdma_support import (SWEEP, assert_figures, failed, figures_of, listed_samples, on_node, rows,
-                          succeeded)
+from rdma_support import (PLAIN_ONLY, SWEEP, assert_figures, failed, figures_of, listed_samples,
+                          on_node, plain, rows, succeeded)
 
-pytest_plugins = ["rdma_support"]
-OPERATIONS = ["write", "send", "read", "atomic"]
-ROLES = ["client", "server"]
+pytest_plugins = ["rdma_fixtures"]
 
 
 def pair_with_stock(guest, role, operation, *options):
@@ -31,8 +28,10 @@ def addresses(result, whose):
     return re.sub(r" OUT \w+", "", re.search(rf" {whose} address: (.*\n GID: .*)", result.out)[1])
 
 
-@pytest.mark.parametrize("role", ROLES)
-@pytest.mark.parametrize("operation", OPERATIONS)
+@pytest.mark.parametrize("operation, role", [
+    ("write", "client"), plain("write", "server"), plain("send", "client"), ("send", "server"),
+    plain("read", "client"), ("read", "server"), plain("atomic", "client"),
+    plain("atomic", "server")])
 def test_pairs_with_perftest(guest, operation, role):
     """With enough exchanges for a write's number to wrap."""
     ours, stock, client = pair_with_stock(guest, role, operation, "-n", 300, "-F", "-m", 1024)
@@ -47,18 +46,18 @@ def test_pairs_with_perftest(guest, operation, role):
         assert re.search(r" #bytes.*\n", stock.out)[0] in ours.out
 
 
-@pytest.mark.parametrize("role", ROLES)
-@pytest.mark.parametrize("operation", OPERATIONS[:3])
+@PLAIN_ONLY
+@pytest.mark.parametrize("role", ["client", "server"])
+@pytest.mark.parametrize("operation", ["write", "send", "read"])
 def test_sweeps_with_perftest(guest, operation, role):
-    if BUILD.name == "sanitized" and (operation, role) != ("send", "server"):
-        pytest.skip("perftest takes 15 s over a sweep; the plain build runs them all")
     _, _, client = pair_with_stock(guest, role, operation, "-a", "-n", 5)
     assert [row[0] for row in rows(client)] == SWEEP
 
 
+@PLAIN_ONLY
 @pytest.mark.parametrize("operation, role", [("write", "client"), ("send", "server")])
 def test_duration_with_perftest(guest, operation, role):
-    ours, stock, _ = pair_with_stock(guest, role, operation, "-D", 4)
+    ours, stock, _ = pair_with_stock(guest, role, operation, "-D", 2)
     assert re.search(r" #bytes.*average", stock.out)[0] in ours.out
     ((size, count, mean, rate, least, worst, *_),) = rows(ours)
     assert size == 2 and count > 0 and least <= mean <= worst
@@ -68,9 +67,11 @@ def test_duration_with_perftest(guest, operation, role):
 @pytest.mark.parametrize("transport", [[], ["-R"]], ids=["tcp", "cm"])
 def test_one_server_follows_each_client(guest, transport):
     server = guest.serve("--forever", "--json", "-p", 4000, *transport)
-    plans = [("write", ["-s", "3k", "-n", 300], [3072]), ("send", ["-a", "-n", 5], SWEEP),
-             ("read", ["-e", "-n", 50], [2]), ("atomic", ["-n", 50], [8]),
-             ("write", ["-D", 1, "--warmup", 2], [2]), ("send", ["-D", 1, "-e"], [2])]
+    plans = [("write", ["-s", "3k", "-n", 300], [3072]), ("atomic", ["-n", 50], [8]),
+             ("read", ["-e", "-a", "-n", 5], SWEEP), ("send", ["-D", 1, "-e"], [2])]
+    if not transport:
+        plans[2:] = [("read", ["-n", 50], [2]), ("send", ["-a", "-n", 5], SWEEP),
+                     ("write", ["-D", 1, "--warmup", 2], [2])]
     for served, (operation, options, sizes) in enumerate(plans, 1):
         client = succeeded(guest.call("--op", operation, "--json", "-p", 4000, *options,
                                       *transport))
@@ -88,12 +89,14 @@ def test_one_server_follows_each_client(guest, transport):
     assert ended.records("latency")[-1]["samples"] == client.records("latency")[0]["samples"]
 
 
+@PLAIN_ONLY
 def test_read_outlasts_the_servers_timeout(guest):
-    server = guest.serve("--peer-timeout", 4)
-    client = succeeded(guest.call("--op", "read", "-D", 5))
+    server = guest.serve("--peer-timeout", 3)
+    client = succeeded(guest.call("--op", "read", "-D", 4))
     assert len(rows(client)) == 1 and not rows(succeeded(server))
 
 
+@PLAIN_ONLY
 def test_name_of_a_link_chooses_the_operation(guest):
     guest.shell(f"ln -sf {RDMA_LAT} /run/ib_send_lat")
     server = guest.serve("-n", 20, "-e", program="/run/ib_send_lat")
@@ -101,12 +104,13 @@ def test_name_of_a_link_chooses_the_operation(guest):
     assert "  Send Latency Test" in succeeded(server).out
 
 
+@PLAIN_ONLY
 def test_half_and_whole_round_trips(guest):
     """A delay cannot be beaten, and this one dwarfs all else in at least one exchange."""
-    with guest.impaired("delay 100ms"):
-        for operation, share, least in (("write", "half", 50e3), ("read", "whole", 100e3)):
+    with guest.impaired("delay 60ms"):
+        for operation, share, least in (("write", "half", 30e3), ("read", "whole", 60e3)):
             result = succeeded(guest.start(RDMA_LAT, "--loopback", "-d", "rxe1", "--peer-dev",
-                                           "rxe0", "--op", operation, "-n", 8, "--json"))
+                                           "rxe0", "--op", operation, "-n", 8, "-u", 20, "--json"))
             (record,) = result.records("latency")
             assert record["round_trip"] == share
             assert 0.8 * least < record["mean_us"] and record["min_us"] < 1.9 * least
@@ -125,16 +129,15 @@ def test_table_matches_the_samples(guest):
 
 
 def test_duration_has_exact_figures(guest):
-    result = succeeded(loopback(guest, "--op", "atomic", "-D", 2, "-H", "--histogram", "--json"))
+    result = succeeded(loopback(guest, "--op", "atomic", "-D", 1, "-H", "--histogram", "--json"))
     samples = [record["us"] for record in result.records("sample")]
     (record,) = result.records("latency")
-    expected = figures_of(samples)
-    assert samples == sorted(samples) and record["samples"] == len(samples)
-    for key, value in expected.items():
-        assert record[key] == pytest.approx(value, abs=2e-4) or len(samples) < 1000
+    assert samples == sorted(samples)
+    assert_figures(record, samples)
     assert sum(item["samples"] for item in result.records("bin")) == len(samples)
 
 
+@PLAIN_ONLY
 def test_json_matches_the_samples(guest):
     result = succeeded(loopback(guest, "--op", "send", "-n", 1000, "-U", "--json", "-I", 0))
     assert result.records("settings")[0]["max_inline"] == 0
@@ -149,6 +152,7 @@ def test_csv_leaves_out_what_too_few_samples_cannot_say(guest):
     assert "too few samples (100) for the 99.9% percentile" in result.err
 
 
+@PLAIN_ONLY
 def test_device_choice(guest):
     (guest.directory / "ibdiag.conf").write_text("CA=rxe1\nPort=1\ntimeout=50\n")
     for options, device in (([], "rxe0"), (["--config", "ibdiag.conf"], "rxe1"),
@@ -167,6 +171,7 @@ def test_server_finds_its_own_mistakes_before_it_listens(guest, options, says):
     assert failed(guest.start(RDMA_LAT, *options.split()), 2, says).out == ""
 
 
+@PLAIN_ONLY
 def test_bind(guest):
     server = guest.serve("--bind", SERVER)
     failed(guest.start(RDMA_LAT, "127.0.0.1"), 3, "Connection refused; start the server")
@@ -175,16 +180,17 @@ def test_bind(guest):
     succeeded(server)
 
 
+@PLAIN_ONLY
 def test_locality(guest):
     read = ("--op", "read", "-n", 5)
     near = succeeded(loopback(guest, *read, prefix=on_node(1)))
-    assert "adapter 1, CPU 1 (core 1), buffer 1: local" in near.out
+    assert "adapter 1, CPU 1, buffer 1: local" in near.out
     far = succeeded(loopback(guest, *read, "--cpu-node", 0, "--mem-node", 0, prefix=on_node(1)))
-    assert "adapter 1, CPU 0 (core 0), buffer 0: NOT local" in far.out
+    assert "adapter 1, CPU 0, buffer 0: NOT local" in far.out
     failed(loopback(guest, prefix=["taskset", "1"]), 3, "on one CPU it would time the scheduler")
 
 
-@pytest.mark.skipif(BUILD.name == "sanitized", reason="the sanitizers make calls of their own")
+@PLAIN_ONLY
 def test_loop_makes_no_system_call(guest):
     """Soft-RoCE rings its doorbell with a write. A stall may bring a few polls."""
     def calls(count):

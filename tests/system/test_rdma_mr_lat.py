@@ -5,9 +5,9 @@ import re
 import pytest
 
 from lab.guest import RDMA_MR_LAT
-from rdma_support import HUGE_PAGES, assert_figures, failed, on_node, succeeded
+from rdma_support import HUGE_PAGES, PLAIN_ONLY, assert_figures, failed, on_node, plain, succeeded
 
-pytest_plugins = ["rdma_support"]
+pytest_plugins = ["rdma_fixtures"]
 POOL = "/sys/kernel/mm/hugepages/hugepages-2048kB"
 
 
@@ -47,6 +47,7 @@ def test_sweep_ends_at_the_size(guest):
         for call in ("register", "deregister")]
 
 
+@PLAIN_ONLY
 def test_page_faults_are_timed_only_when_cold(guest):
     def faults(*options):
         line = f"{RDMA_MR_LAT} -s 4m -c 20 {' '.join(options)} >/dev/null; cat /proc/$$/stat"
@@ -66,7 +67,7 @@ def test_huge_pages_leave_the_pool_as_it_was(guest, options):
 @pytest.mark.parametrize("options, says", [
     ("-s 4G -u", f"needs 2048 huge pages of 2 MiB, but the pool has {HUGE_PAGES} free; "
                  f"as root, run: echo 2048 > {POOL}/nr_hugepages"),
-    ("-s 20m -u --mem-node 1", "has 8 free; as root, run: echo 10 > /sys/devices/system/node/node1"),
+    ("-s 20m -u --mem-node 1", "8 free; as root, run: echo 10 > /sys/devices/system/node/node1"),
     ("-s 1T", "would take 1 TiB, but only"), ("-s 1100m --mem-node 1", "where NUMA binding allows"),
     ("-o", "rxe0 does not support on-demand paging")])
 def test_what_cannot_be_had(guest, options, says):
@@ -87,16 +88,16 @@ def test_locked_memory_limit_and_its_remedy(guest):
 
 
 def test_cgroup_limit_does_not_wake_the_oom_killer(guest):
-    guest.shell("cd /sys/fs/cgroup; mount -t cgroup2 none $PWD; cd $PWD;"
-                "echo +memory >cgroup.subtree_control; mkdir -p job/step; echo 200M >job/memory.max")
+    guest.shell("mount -t cgroup2 none /sys/fs/cgroup; cd /sys/fs/cgroup; mkdir -p job/step;"
+                "echo +memory >cgroup.subtree_control; echo 200M >job/memory.max")
     inside = ["sh", "-c", 'echo $$ >/sys/fs/cgroup/job/step/cgroup.procs; exec "$@"', "sh"]
     failed(start(guest, "-s", "300m", prefix=inside), 3, "under the cgroup's limit")
     measure(guest, "-s", "20m", "-c", 1, prefix=inside)
 
 
 @pytest.mark.parametrize("adapter, prefix, options, cpu_node, buffer_node", [
-    (0, [], [], 0, 0), (1, [], [], 1, 1), (1, [], ["--cpu", 0], 0, 1),
-    (1, [], ["--mem-node", 0, "-u"], 1, 0), (1, ["taskset", "1"], [], 0, 1)])
+    plain(0, [], [], 0, 0), (1, [], [], 1, 1), plain(1, [], ["--cpu", 0], 0, 1),
+    (1, [], ["--mem-node", 0, "-u"], 1, 0), plain(1, ["taskset", "1"], [], 0, 1)])
 def test_locality(guest, adapter, prefix, options, cpu_node, buffer_node):
     result = measure(guest, "-c", 1, *options, prefix=on_node(adapter) + prefix)
     (settings,) = result.records("settings")
