@@ -17,15 +17,20 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c>=0.14)
 pkg_check_modules(MAD REQUIRED IMPORTED_TARGET libibmad libibumad)
+pkg_check_modules(NETDISC REQUIRED IMPORTED_TARGET libibnetdisc)
+pkg_check_modules(VERBS REQUIRED IMPORTED_TARGET libibverbs librdmacm numa)
+pkg_check_modules(SMARTCOLS REQUIRED IMPORTED_TARGET smartcols)
+pkg_check_modules(CURSES REQUIRED IMPORTED_TARGET ncursesw)
+pkg_check_modules(EVENT REQUIRED IMPORTED_TARGET libevent_core libevent_extra)
 
 add_compile_definitions(_GNU_SOURCE)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${IBSCOPE_WERROR}>:-Werror>)
 add_link_options(LINKER:--as-needed)
 
 add_subdirectory(src)
-add_subdirectory(src/probe)
 add_subdirectory(man-rst)
-install(FILES etc/ibdiag.conf etc/ib-node-name-map DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(FILES etc/error_thresholds etc/ib-node-name-map etc/ibdiag.conf
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 if(IBSCOPE_TESTS)
   enable_testing()

@@ -1,3 +1,2 @@
 add_subdirectory(lab)
 add_subdirectory(unit)
-add_subdirectory(unit/probe)

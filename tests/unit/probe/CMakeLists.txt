@@ -1,6 +1,0 @@
-foreach(name host messages statistics)
-  add_executable(test_probe_${name} test_${name}.c)
-  target_link_libraries(test_probe_${name} PRIVATE ibscope_probe)
-  add_test(NAME probe_${name} COMMAND test_probe_${name})
-  set_tests_properties(probe_${name} PROPERTIES TIMEOUT 300)
-endforeach()
