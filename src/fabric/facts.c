@@ -12,7 +12,10 @@ uint16_t subject_attribute(enum subject subject)
 		[SUBJECT_MFT] = IB_ATTR_MULTICASTFORWTBL,
 		[SUBJECT_FDR10] = IB_ATTR_MLNX_EXT_PORT_INFO,
 		[SUBJECT_FEC] = IB_ATTR_PORT_INFO_EXT,
+		[SUBJECT_VL_MAP] = IB_ATTR_SLVL_TABLE,
+		[SUBJECT_SM] = IB_ATTR_SMINFO,
 		[SUBJECT_SA_LID] = IB_SA_ATTR_PATHRECORD,
+		[SUBJECT_SA_LEVEL] = IB_SA_ATTR_PATHRECORD,
 		[SUBJECT_AGENT] = CLASS_PORT_INFO,
 		[SUBJECT_AGENT_NODE] = IB_ATTR_NODE_INFO,
 		[SUBJECT_AGENT_SWITCH] = IB_ATTR_SWITCH_INFO,
@@ -95,16 +98,41 @@ enum fact need_lft_entry(struct fabric *fabric, struct node *node, uint16_t lid,
 	return fact;
 }
 
+enum fact need_mft_block(struct fabric *fabric, struct node *node, uint32_t modifier,
+			 const uint16_t **masks)
+{
+	struct mft_block *block = node_mft_block(node, modifier);
+
+	*masks = block->masks;
+	return need(fabric, &block->fact, SUBJECT_MFT, node->ports, modifier);
+}
+
 enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid, unsigned port,
 			 bool *forwards)
 {
 	unsigned offset = mlid - FIRST_MULTICAST_LID;
-	uint32_t modifier = mft_modifier(offset / MFT_BLOCK_LIDS, port / MFT_MASK_PORTS);
-	struct mft_block *block = node_mft_block(node, modifier);
-	enum fact fact = need(fabric, &block->fact, SUBJECT_MFT, node->ports, modifier);
+	const uint16_t *masks;
+	enum fact fact = need_mft_block(
+		fabric, node, mft_modifier(offset / MFT_BLOCK_LIDS, port / MFT_MASK_PORTS), &masks);
 
-	*forwards = block->masks[offset % MFT_BLOCK_LIDS] >> port % MFT_MASK_PORTS & 1;
+	*forwards = masks[offset % MFT_BLOCK_LIDS] >> port % MFT_MASK_PORTS & 1;
 	return fact;
+}
+
+enum fact need_vl(struct fabric *fabric, const struct port *entry, const struct port *exit,
+		  uint8_t sl, uint8_t *vl)
+{
+	uint32_t modifier = vl_map_modifier(entry->number, exit->number);
+	struct vl_map *map = node_vl_map(exit->node, modifier);
+	enum fact fact = need(fabric, &map->fact, SUBJECT_VL_MAP, exit->node->ports, modifier);
+
+	*vl = map->vls[sl];
+	return fact;
+}
+
+enum fact need_sm(struct fabric *fabric, struct port *port)
+{
+	return need(fabric, &port->sm_fact, SUBJECT_SM, port, 0);
 }
 
 enum fact need_fdr10(struct fabric *fabric, struct port *port)
@@ -148,6 +176,16 @@ enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid)
 	enum fact fact = need(fabric, &answer->fact, SUBJECT_SA_LID, NULL, guid);
 
 	*lid = answer->lid;
+	return fact;
+}
+
+enum fact need_sa_level(struct fabric *fabric, uint16_t source, uint16_t destination, uint8_t *sl)
+{
+	uint32_t lids = (uint32_t)source << 16 | destination;
+	struct path_level *level = fabric_path_level(fabric, lids);
+	enum fact fact = need(fabric, &level->fact, SUBJECT_SA_LEVEL, NULL, lids);
+
+	*sl = level->sl;
 	return fact;
 }
 

@@ -17,7 +17,10 @@ enum subject {
 	SUBJECT_MFT,
 	SUBJECT_FDR10,
 	SUBJECT_FEC,
+	SUBJECT_VL_MAP,
+	SUBJECT_SM,
 	SUBJECT_SA_LID,
+	SUBJECT_SA_LEVEL,
 	SUBJECT_AGENT,
 	SUBJECT_AGENT_NODE,
 	SUBJECT_AGENT_SWITCH,
@@ -48,8 +51,15 @@ enum fact need_port_info(struct fabric *fabric, struct port *port);
 enum fact need_description(struct fabric *fabric, struct port *port);
 enum fact need_switch_info(struct fabric *fabric, struct node *node);
 enum fact need_lft_entry(struct fabric *fabric, struct node *node, uint16_t lid, uint8_t *entry);
+enum fact need_mft_block(struct fabric *fabric, struct node *node, uint32_t modifier,
+			 const uint16_t **masks);
 enum fact need_mft_entry(struct fabric *fabric, struct node *node, uint16_t mlid, unsigned port,
 			 bool *forwards);
+/* The VL on which a packet of this SL leaves a switch. */
+enum fact need_vl(struct fabric *fabric, const struct port *entry, const struct port *exit,
+		  uint8_t sl, uint8_t *vl);
+/* For an addressable port whose PortInfo says that it runs one. */
+enum fact need_sm(struct fabric *fabric, struct port *port);
 enum fact need_fdr10(struct fabric *fabric, struct port *port);
 enum fact need_fec(struct fabric *fabric, struct port *port);
 enum fact need_agent(struct fabric *fabric, struct agent *agent);
@@ -57,6 +67,7 @@ enum fact need_agent(struct fabric *fabric, struct agent *agent);
 enum fact need_outline(struct fabric *fabric, struct agent *agent);
 enum fact need_reading(struct fabric *fabric, struct reading *reading);
 enum fact need_sa_lid(struct fabric *fabric, uint64_t guid, uint16_t *lid);
+enum fact need_sa_level(struct fabric *fabric, uint16_t source, uint16_t destination, uint8_t *sl);
 
 /* Discovery. These are known once all that can be reached has answered or fallen silent. */
 enum fact need_topology(struct fabric *fabric);

@@ -1,5 +1,7 @@
 #include "fabric/model.h"
 
+#include <string.h>
+
 static void node_free(void *data)
 {
 	struct node *node = data;
@@ -9,6 +11,7 @@ static void node_free(void *data)
 	if (node->forwarding) {
 		g_free(node->forwarding->lft);
 		g_clear_pointer(&node->forwarding->mft, g_hash_table_unref);
+		g_clear_pointer(&node->forwarding->vl_maps, g_hash_table_unref);
 		g_free(node->forwarding);
 	}
 	g_free(node);
@@ -24,11 +27,13 @@ struct fabric *fabric_new(void)
 	fabric->nodes_by_guid = g_hash_table_new(g_int64_hash, g_int64_equal);
 	fabric->sa_answers = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free);
 	fabric->agents = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	fabric->path_levels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	return fabric;
 }
 
 void fabric_free(struct fabric *fabric)
 {
+	g_hash_table_unref(fabric->path_levels);
 	g_hash_table_unref(fabric->agents);
 	g_hash_table_unref(fabric->sa_answers);
 	g_hash_table_unref(fabric->nodes_by_guid);
@@ -47,6 +52,8 @@ static struct node *add_node(struct fabric *fabric, const struct node_info *info
 	node->type = info->type;
 	node->port_count = info->port_count;
 	node->knows_fdr10 = info->knows_fdr10;
+	node->is_aggregator = node_info_is_aggregator(info->raw);
+	memcpy(node->raw_info, info->raw, sizeof(node->raw_info));
 	if (node_is_switch(node))
 		node->forwarding = g_new0(struct forwarding, 1);
 	for (unsigned number = !node_is_switch(node); number <= node->port_count; number++) {
@@ -100,20 +107,33 @@ uint8_t *node_lft_block(struct node *node, unsigned block)
 	return node->forwarding->lft + (size_t)block * LFT_BLOCK_LIDS;
 }
 
+static void *place_in(GHashTable **table, uint32_t key, size_t size)
+{
+	if (!*table)
+		*table = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+
+	void *place = g_hash_table_lookup(*table, GUINT_TO_POINTER(key));
+
+	if (!place) {
+		place = g_malloc0(size);
+		g_hash_table_insert(*table, GUINT_TO_POINTER(key), place);
+	}
+	return place;
+}
+
 struct mft_block *node_mft_block(struct node *node, uint32_t modifier)
 {
-	struct forwarding *forwarding = node->forwarding;
+	return place_in(&node->forwarding->mft, modifier, sizeof(struct mft_block));
+}
 
-	if (!forwarding->mft)
-		forwarding->mft = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+struct vl_map *node_vl_map(struct node *node, uint32_t modifier)
+{
+	return place_in(&node->forwarding->vl_maps, modifier, sizeof(struct vl_map));
+}
 
-	struct mft_block *block = g_hash_table_lookup(forwarding->mft, GUINT_TO_POINTER(modifier));
-
-	if (!block) {
-		block = g_new0(struct mft_block, 1);
-		g_hash_table_insert(forwarding->mft, GUINT_TO_POINTER(modifier), block);
-	}
-	return block;
+struct path_level *fabric_path_level(struct fabric *fabric, uint32_t lids)
+{
+	return place_in(&fabric->path_levels, lids, sizeof(struct path_level));
 }
 
 struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid)
@@ -130,13 +150,9 @@ struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid)
 
 struct agent *fabric_agent(struct fabric *fabric, uint16_t lid)
 {
-	struct agent *agent = g_hash_table_lookup(fabric->agents, GUINT_TO_POINTER(lid));
+	struct agent *agent = place_in(&fabric->agents, lid, sizeof(*agent));
 
-	if (!agent) {
-		agent = g_new0(struct agent, 1);
-		agent->lid = lid;
-		g_hash_table_insert(fabric->agents, GUINT_TO_POINTER(lid), agent);
-	}
+	agent->lid = lid;
 	return agent;
 }
 

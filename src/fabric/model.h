@@ -21,6 +21,15 @@ enum __attribute__((packed)) fact {
 	FACT_ABSENT, /* the port is down, or the source has no such facts */
 };
 
+/* The kinds of fact that a source may have none of; the checks that need them are skipped. */
+enum topic {
+	TOPIC_STATES = 1 << 0, /* and MTUs, and the rates that ports support */
+	TOPIC_ROUTES = 1 << 1,
+	TOPIC_MULTICAST = 1 << 2,
+	TOPIC_COUNTERS = 1 << 3,
+	TOPIC_SM = 1 << 4,
+};
+
 enum { LFT_BLOCKS = (MAX_UNICAST_LID + 1) / LFT_BLOCK_LIDS };
 
 struct port {
@@ -29,11 +38,12 @@ struct port {
 	uint64_t guid;	/* of an adapter's or router's port, and of a switch's port 0 */
 	uint32_t index; /* in the fabric's ports */
 	uint8_t number;
-	enum fact peer_fact, info_fact, fdr10_fact, fec_fact;
+	enum fact peer_fact, info_fact, fdr10_fact, fec_fact, sm_fact;
 	bool has_rs_fec;
 	struct link_modes fdr10; /* holds at most SPEED_FDR10 */
-	struct port_info info;
+	struct sm_info sm;
 	char *name; /* kept by port_name() */
+	struct port_info info;
 };
 
 struct mft_block {
@@ -41,11 +51,17 @@ struct mft_block {
 	uint16_t masks[MFT_BLOCK_LIDS];
 };
 
+/* The VL on which each SL leaves, for one pair of a switch's ports. */
+struct vl_map {
+	enum fact fact;
+	uint8_t vls[SERVICE_LEVELS];
+};
+
 struct forwarding {
 	enum fact info_fact;
 	struct switch_info info;
-	uint8_t *lft;	 /* by LID */
-	GHashTable *mft; /* struct mft_block by attribute modifier */
+	uint8_t *lft;		   /* by LID */
+	GHashTable *mft, *vl_maps; /* by attribute modifier */
 	enum fact lft_facts[LFT_BLOCKS];
 };
 
@@ -54,7 +70,8 @@ struct node {
 	uint32_t index; /* in the fabric's nodes */
 	enum node_type type;
 	uint8_t port_count;
-	bool knows_fdr10;
+	bool knows_fdr10, is_aggregator;
+	uint8_t raw_info[MAD_PAYLOAD_BYTES]; /* NodeInfo, through whichever port came first */
 	enum fact description_fact;
 	char description[DESCRIPTION_BYTES + 1]; /* raw and untrusted */
 	struct forwarding *forwarding;		 /* switches only */
@@ -66,6 +83,12 @@ struct sa_answer {
 	uint64_t guid;
 	enum fact fact;
 	uint16_t lid;
+};
+
+/* The service level that the SA gives for the path between two LIDs. */
+struct path_level {
+	enum fact fact;
+	uint8_t sl;
 };
 
 /* The performance management agent at one LID. */
@@ -95,14 +118,20 @@ struct fabric {
 	GPtrArray *nodes, *ports;
 	GHashTable *nodes_by_guid;
 	GHashTable *sa_answers, *agents;
-	bool skips_fdr10;    /* never ask for the vendor's attribute */
-	struct port *origin; /* where this host is attached */
+	GHashTable *path_levels; /* by source LID << 16 | destination LID */
+	bool skips_fdr10;	 /* never ask for the vendor's attribute */
+	struct port *origin;	 /* where this host is attached */
 	enum fact origin_fact;
 	enum fact topology_fact;     /* every reachable link and LID has been asked for */
 	enum fact descriptions_fact; /* and so has every node's description */
 	GPtrArray *blind_spots; /* ports that discovery could not read, or could not see past */
 	const struct name_map *name_map;
 	struct fact_source *source; /* NULL if the model is all there is */
+
+	/* For a fabric that comes from files. */
+	unsigned lacks;	     /* enum topic */
+	int64_t taken_at;    /* seconds since 1970; 0 if the files do not say */
+	int64_t interval_us; /* between its two samples of the counters; 0 if it has one */
 
 	/* What the running analysis lacks; see facts.h. */
 	const enum fact *awaited;
@@ -126,12 +155,20 @@ void port_set_info(struct port *port, const struct port_info *info);
 /* These return the place for the fact, making it if need be. */
 uint8_t *node_lft_block(struct node *node, unsigned block);
 struct mft_block *node_mft_block(struct node *node, uint32_t modifier);
+struct vl_map *node_vl_map(struct node *node, uint32_t modifier);
+struct path_level *fabric_path_level(struct fabric *fabric, uint32_t lids);
 struct sa_answer *fabric_sa_answer(struct fabric *fabric, uint64_t guid);
 struct agent *fabric_agent(struct fabric *fabric, uint16_t lid);
 
 static inline bool node_is_switch(const struct node *node)
 {
 	return node->type == NODE_SWITCH;
+}
+
+/* A SHARP aggregation node: an adapter inside a switch, which is no host. */
+static inline bool node_is_aggregator(const struct node *node)
+{
+	return node->is_aggregator;
 }
 
 /* The port whose LID and GUID stand for this one: port 0 on a switch, otherwise itself. */

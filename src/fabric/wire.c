@@ -81,6 +81,16 @@ static void address_agent(const struct question *question, struct mad_message *m
 	}
 }
 
+static void address_sa(const struct sa_access *sa, const struct question *question,
+		       struct mad_message *message)
+{
+	message->to = sa->at;
+	if (question->subject == SUBJECT_SA_LID)
+		path_record_query(message, sa->gid_prefix, sa->guid, question->detail);
+	else
+		path_record_query_by_lid(message, question->detail >> 16, question->detail);
+}
+
 static bool is_outline(const struct question *question)
 {
 	return question->subject == SUBJECT_AGENT_NODE || question->subject == SUBJECT_AGENT_SWITCH;
@@ -107,8 +117,7 @@ static bool prepare(struct mad_request *request, struct mad_message *message, un
 		return !attempt;
 	}
 	if (message->lane == LANE_SA) {
-		message->to = wire->sa.at;
-		path_record_query(message, wire->sa.gid_prefix, wire->sa.guid, question->detail);
+		address_sa(&wire->sa, question, message);
 		return true;
 	}
 	if (question->subject == SUBJECT_PEER) {
@@ -202,6 +211,15 @@ static enum fact learn(struct wire *wire, const struct question *question, const
 	case SUBJECT_READING:
 		learn_reading(wire, (struct reading *)question->fact, payload);
 		break;
+	case SUBJECT_SA_LEVEL:
+		fabric_path_level(wire->fabric, question->detail)->sl = path_record_sl(payload);
+		break;
+	case SUBJECT_SM:
+		port->sm = sm_info_decode(payload);
+		break;
+	case SUBJECT_VL_MAP:
+		vl_map_decode(payload, node_vl_map(port->node, question->detail)->vls);
+		break;
 	case SUBJECT_FDR10:
 		port->fdr10 = link_fdr10_decode(payload);
 		break;
@@ -261,6 +279,7 @@ static struct mad_target *target_of(struct errand *errand)
 	case SUBJECT_AGENT_SWITCH:
 		return &errand->stranger;
 	case SUBJECT_SA_LID:
+	case SUBJECT_SA_LEVEL:
 		return &errand->wire->sa_target;
 	case SUBJECT_AGENT:
 	case SUBJECT_READING:
@@ -276,7 +295,7 @@ static void ask(struct fact_source *source, const struct question *question)
 	struct wire *wire = (struct wire *)source;
 
 	/* More GUIDs than there are LIDs can only be junk, which the SM is spared. */
-	if (question->subject == SUBJECT_SA_LID &&
+	if ((question->subject == SUBJECT_SA_LID || question->subject == SUBJECT_SA_LEVEL) &&
 	    (!wire->sa.at.lid || g_hash_table_size(wire->fabric->sa_answers) > MAX_UNICAST_LID)) {
 		*question->fact = FACT_ABSENT;
 		return;

@@ -40,11 +40,15 @@ static uint16_t speed_set(unsigned base, unsigned extended, unsigned extended2)
 	       (extended2 & 1) << SPEED_XDR;
 }
 
+static uint16_t mtu_bytes(unsigned code)
+{
+	return code >= 1 && code <= 5 ? 128 << code : 0;
+}
+
 struct link_fields link_fields_decode(const uint8_t *port_info, uint32_t mask, uint16_t mask2)
 {
 	/* Older libibmad lacks the fields of this byte. */
 	unsigned extended2 = port_info[EXTENDED2_BYTE];
-	unsigned mtu_code = field32(port_info, IB_PORT_NEIGHBOR_MTU_F);
 	struct link_fields link = {
 		.widths.active = width_set(port_info, IB_PORT_LINK_WIDTH_ACTIVE_F),
 		.widths.supported = width_set(port_info, IB_PORT_LINK_WIDTH_SUPPORTED_F),
@@ -59,7 +63,8 @@ struct link_fields link_fields_decode(const uint8_t *port_info, uint32_t mask, u
 			speed_set(field32(port_info, IB_PORT_LINK_SPEED_ENABLED_F),
 				  field32(port_info, IB_PORT_LINK_SPEED_EXT_ENABLED_F), extended2),
 		.valid_speeds = BASE_SPEEDS,
-		.mtu = mtu_code >= 1 && mtu_code <= 5 ? 128 << mtu_code : 0,
+		.mtu = mtu_bytes(field32(port_info, IB_PORT_NEIGHBOR_MTU_F)),
+		.largest_mtu = mtu_bytes(field32(port_info, IB_PORT_MTU_CAP_F)),
 	};
 
 	if (mask & HAS_EXTENDED_SPEEDS)

@@ -25,9 +25,9 @@ struct link_modes {
 
 struct link_fields {
 	struct link_modes widths;
-	struct link_modes speeds; /* from all three fields, whether or not the port has them */
-	uint16_t valid_speeds;	  /* by the capability masks, which on a switch only port 0 has */
-	uint16_t mtu;		  /* bytes; 0 if invalid */
+	struct link_modes speeds;  /* from all three fields, whether or not the port has them */
+	uint16_t valid_speeds;	   /* by the capability masks, which on a switch only port 0 has */
+	uint16_t mtu, largest_mtu; /* bytes; 0 if invalid */
 };
 
 struct link_fields link_fields_decode(const uint8_t *port_info, uint32_t mask, uint16_t mask2);
