@@ -34,6 +34,8 @@ const struct option_spec address_options[] = {
 	{0},
 };
 
+const struct option_spec *const name_options = &address_options[G_N_ELEMENTS(address_options) - 2];
+
 const struct option_spec local_port_options[] = {
 	{"Ca", 'C', "NAME", "use this adapter", OPTION_TEXT, SETTING(ca), .config_key = "CA"},
 	{"Port", 'P', "NUMBER", "use this port of the adapter", OPTION_NUMBER, SETTING(port),

@@ -25,6 +25,8 @@ struct settings {
 bool interval_parse(const char *text, int64_t *microseconds, GError **error);
 
 extern const struct option_spec address_options[];
+/* The last of those, for a command that takes no address. */
+extern const struct option_spec *const name_options;
 extern const struct option_spec local_port_options[];
 extern const struct option_spec mad_options[];
 extern const struct option_spec general_options[];

@@ -2,6 +2,7 @@
 
 #include "fabric/names.h"
 #include "fabric/solve.h"
+#include "route/roster.h"
 
 /*
  * A tick has no standard length. Recent switches count one for each 8 bytes that they could not
@@ -29,7 +30,9 @@ void health_clear(struct health *health)
 
 struct link_health *health_link(const struct health *health, const struct port *port)
 {
-	return port->index < health->by_port->len ? health->by_port->pdata[port->index] : NULL;
+	const GPtrArray *by_port = health->by_port;
+
+	return by_port && port->index < by_port->len ? by_port->pdata[port->index] : NULL;
 }
 
 const struct link_end *link_end_of(const struct link_health *link, const struct port *port)
@@ -37,23 +40,19 @@ const struct link_end *link_end_of(const struct link_health *link, const struct 
 	return &link->ends[link->ends[0].port != port];
 }
 
-/* A switch's end comes first, and then the lower GUID's, whichever way the link was crossed. */
-static bool comes_first(const struct port *port)
-{
-	const struct port *peer = port->peer;
-
-	if (node_is_switch(port->node) != node_is_switch(peer->node))
-		return node_is_switch(port->node);
-	return port->node == peer->node ? port->number < peer->number
-					: port->node->guid < peer->node->guid;
-}
-
-static struct link_health *add_link(struct health *health, const struct fabric *fabric,
+struct link_health *health_add_link(struct health *health, const struct fabric *fabric,
 				    struct port *port)
 {
-	struct link_health *link = g_new0(struct link_health, 1);
+	struct link_health *link = health_link(health, port);
 
-	link->ends[0].port = comes_first(port) ? port : port->peer;
+	if (link)
+		return link;
+	if (!health->links) {
+		health->links = g_ptr_array_new_with_free_func(link_free);
+		health->by_port = g_ptr_array_new();
+	}
+	link = g_new0(struct link_health, 1);
+	link->ends[0].port = port_leads_link(port) ? port : port->peer;
 	link->ends[1].port = link->ends[0].port->peer;
 	g_ptr_array_set_size(health->by_port, (int)fabric->ports->len);
 	health->by_port->pdata[port->index] = health->by_port->pdata[port->peer->index] = link;
@@ -65,6 +64,17 @@ void link_end_values(const struct health *health, const struct link_end *end,
 		     struct counter_values *values)
 {
 	sample_decode(&end->samples[health->has_interval], &end->source, values);
+}
+
+void link_end_earlier_counts(const struct link_end *end, const struct counter_values *now,
+			     uint64_t counts[MAX_COUNTERS])
+{
+	struct counter_values then = {0};
+
+	if (end->before && end->before->is_read)
+		sample_decode(end->before->samples, &end->before->source, &then);
+	for (unsigned i = 0; i < MAX_COUNTERS; i++)
+		counts[i] = then.counts[i] <= now->counts[i] ? then.counts[i] : 0;
 }
 
 void link_end_rates(const struct link_end *end, struct counter_rates *rates)
@@ -107,15 +117,18 @@ static void judge_counters(const struct health *health, struct link_end *end)
 	const struct counter_layout *layout = counter_layout(GROUP_EXTENDED);
 	struct counter_values values;
 	struct counter_rates rates = {0};
+	uint64_t earlier[MAX_COUNTERS];
 
 	link_end_values(health, end, &values);
+	link_end_earlier_counts(end, &values, earlier);
 	if (health->has_interval)
 		link_end_rates(end, &rates);
 	for (unsigned i = 0; i < layout->count; i++) {
 		enum counter_unit unit = layout->counters[i].unit;
 
-		if (unit == UNIT_ERRORS && (values.counts[i] > health->thresholds->counts[i] ||
-					    values.states[i] == VALUE_SATURATED || rates.rises[i]))
+		if (unit == UNIT_ERRORS &&
+		    (values.counts[i] - earlier[i] > health->thresholds->counts[i] ||
+		     values.states[i] == VALUE_SATURATED || rates.rises[i]))
 			end->troubling |= UINT64_C(1) << i;
 		else if (unit == UNIT_ERRORS || unit == UNIT_TICKS)
 			end->lacks_rates |= rates.states[i] == VALUE_RESET ||
@@ -146,11 +159,12 @@ static void judge(const struct health *health, struct link_health *link)
 static void read_end(const struct health *health, struct fabric *fabric, struct link_end *end)
 {
 	need_label(fabric, end->port);
-	end->is_read = port_known_lid(end->port);
+	end->is_read = port_known_lid(end->port) && !(fabric->lacks & TOPIC_COUNTERS);
 	if (end->is_read)
-		end->source =
-			(struct counter_source){fabric_agent(fabric, port_known_lid(end->port)),
-						end->port->number, GROUP_EXTENDED, true};
+		end->source = (struct counter_source){
+			fabric_agent(fabric, port_known_lid(end->port)), end->port->number,
+			GROUP_EXTENDED, .takes_widest = true,
+			.skips_traffic = !health->has_interval};
 	for (unsigned round = 0; end->is_read && round <= health->round; round++)
 		end->is_read =
 			need_sample(fabric, &end->source, &end->samples[round]) == FACT_KNOWN;
@@ -167,7 +181,7 @@ static void read_rate(struct fabric *fabric, struct link_health *link)
 	link->mtu = MIN(port->info.link.mtu, port->peer->info.link.mtu);
 }
 
-static void inspect_link(const struct health *health, struct fabric *fabric,
+void health_inspect_link(const struct health *health, struct fabric *fabric,
 			 struct link_health *link)
 {
 	size_t mark = fabric->misses;
@@ -187,23 +201,16 @@ static void inspect_link(const struct health *health, struct fabric *fabric,
 
 void health_inspect(struct health *health, struct fabric *fabric, const struct path *path)
 {
-	if (!health->links) {
-		health->links = g_ptr_array_new_with_free_func(link_free);
-		health->by_port = g_ptr_array_new();
-	}
-	for (unsigned hop = 0; hop < path->length; hop++) {
-		struct link_health *link = health_link(health, path->exits[hop]);
-
-		inspect_link(health, fabric,
-			     link ? link : add_link(health, fabric, path->exits[hop]));
-	}
+	for (unsigned hop = 0; hop < path->length; hop++)
+		health_inspect_link(health, fabric,
+				    health_add_link(health, fabric, path->exits[hop]));
 }
 
 static void resample_link(struct fabric *fabric, void *context, size_t job)
 {
 	const struct health *health = context;
 
-	inspect_link(health, fabric, health->links->pdata[job]);
+	health_inspect_link(health, fabric, health->links->pdata[job]);
 }
 
 bool health_resample(struct health *health, struct fabric *fabric, GError **error)

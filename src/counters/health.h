@@ -19,6 +19,7 @@ struct link_end {
 	struct port *port;
 	struct counter_source source; /* without an agent if the port has no LID */
 	struct sample samples[2];
+	const struct link_end *before; /* if set, only the errors since that sample count */
 	bool is_read;
 	bool lacks_rates;   /* a counter was reset or is saturated, so a rise could not be seen */
 	uint64_t troubling; /* one bit for each counter that is over its threshold or rising */
@@ -50,7 +51,13 @@ struct health {
 
 void health_clear(struct health *health);
 
-/* An analysis: takes in the path's links, and asks for their facts and this round's samples. */
+/* Takes the port's link in, unless it has it already. */
+struct link_health *health_add_link(struct health *health, const struct fabric *fabric,
+				    struct port *port);
+
+/* Analyses: they ask for the facts of a link, or of a path's, and for this round's samples. */
+void health_inspect_link(const struct health *health, struct fabric *fabric,
+			 struct link_health *link);
 void health_inspect(struct health *health, struct fabric *fabric, const struct path *path);
 
 /* Takes the second sample of every link, which completes those with an interval. */
@@ -78,6 +85,9 @@ void health_of_path(const struct health *health, const struct path *path, double
 /* For an end that was read. */
 void link_end_values(const struct health *health, const struct link_end *end,
 		     struct counter_values *values);
+/* What it counted earlier: 0 where that is unknown, or the counter has been reset since. */
+void link_end_earlier_counts(const struct link_end *end, const struct counter_values *now,
+			     uint64_t counts[MAX_COUNTERS]);
 void link_end_rates(const struct link_end *end, struct counter_rates *rates);
 
 /* These two are negative if unknown. The first is a share of the link's data rate. */

@@ -150,6 +150,9 @@ enum fact need_due_rate(struct fabric *fabric, struct port *port, struct link_ra
 	size_t mark = fabric->misses;
 
 	*due = own;
+	/* A dump does not say what ports support, but none is built with one lane. */
+	if (fabric->lacks & TOPIC_STATES && own.lanes == 1)
+		best.lanes = USUAL_LANES;
 	if (best.lanes <= own.lanes && best.speed <= own.speed)
 		return FACT_KNOWN;
 

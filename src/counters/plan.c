@@ -134,7 +134,8 @@ static void add_block(struct planner *planner, const uint8_t *numbers, unsigned 
 			need_agent(planner->fabric, agent);
 		block->parts[i].source = (struct counter_source){
 			agent, numbers[i], layout_for_port(planner, block, agent, numbers[i]),
-			planner->query->options->takes_widest && planner->group == GROUP_EXTENDED};
+			.takes_widest = planner->query->options->takes_widest &&
+					planner->group == GROUP_EXTENDED};
 	}
 	g_ptr_array_add(planner->blocks, block);
 }

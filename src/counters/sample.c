@@ -25,7 +25,8 @@ static enum fact need_widest(struct fabric *fabric, const struct counter_source 
 			     struct sample *sample)
 {
 	uint64_t capabilities = source->agent->capabilities;
-	bool has_extended = group_is_offered(GROUP_EXTENDED, capabilities);
+	bool has_extended = group_is_offered(GROUP_EXTENDED, capabilities) &&
+			    (capabilities & PMA_EXTENDED_ERRORS || !source->skips_traffic);
 	enum fact extended = has_extended
 				     ? need_group(fabric, source, GROUP_EXTENDED, &sample->wanted)
 				     : FACT_KNOWN;

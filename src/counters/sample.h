@@ -10,6 +10,7 @@ struct counter_source {
 	enum counter_group group;
 	/* With GROUP_EXTENDED: take from PortCounters whatever the device has no 64-bit form of. */
 	bool takes_widest;
+	bool skips_traffic; /* and read no attribute for its data and packets alone */
 };
 
 /* Zero it to start with. */

@@ -28,14 +28,14 @@ void describe_node(struct fabric *fabric, G_GNUC_UNUSED void *unused, size_t nod
 	}
 }
 
-static bool hides_peer(const struct port *port)
+bool port_hides_peer(const struct port *port)
 {
 	return fact_is_unobtainable(port->peer_fact) && port->peer_fact != FACT_ABSENT;
 }
 
 static bool is_blind_spot(const struct port *port)
 {
-	if (hides_peer(port))
+	if (port_hides_peer(port))
 		return true;
 	return port_is_addressable(port) && (fact_is_unobtainable(port->info_fact) ||
 					     fact_is_unobtainable(port->node->description_fact));
@@ -53,7 +53,7 @@ void find_blind_spots(struct fabric *fabric)
 bool fabric_hides_only_labels(const struct fabric *fabric)
 {
 	for (unsigned i = 0; i < fabric->blind_spots->len; i++)
-		if (hides_peer(fabric->blind_spots->pdata[i]))
+		if (port_hides_peer(fabric->blind_spots->pdata[i]))
 			return false;
 	return fabric->blind_spots->len;
 }

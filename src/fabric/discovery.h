@@ -6,6 +6,9 @@
 void discover_port(struct fabric *fabric, void *unused, size_t port_index);
 void describe_node(struct fabric *fabric, void *unused, size_t node_index);
 
+/* Whether its link may be up, though what lies behind it could not be seen. */
+bool port_hides_peer(const struct port *port);
+
 /* Lists the fabric's blind spots anew, after a sweep. */
 void find_blind_spots(struct fabric *fabric);
 

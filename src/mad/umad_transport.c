@@ -7,7 +7,7 @@
 #include "common/status.h"
 #include "mad/packet.h"
 
-enum { PERMISSIVE_LID = 0xffff, SMI = 0, GSI = 1, SIDES = 2 };
+enum { PERMISSIVE_LID = 0xffff, SMI = 0, GSI = 1, SIDES = 2, LINGER_MS = 100 };
 
 struct umad_transport {
 	struct mad_transport base;
@@ -15,6 +15,7 @@ struct umad_transport {
 	int descriptors[SIDES]; /* equal, unless the two sides are different devices */
 	int agents[LANE_COUNT], lid_routed_smp_agent;
 	void *buffer;
+	long unanswered;
 };
 
 static int descriptor_of(const struct umad_transport *umad, enum mad_lane lane)
@@ -41,6 +42,7 @@ static bool send_mad(struct mad_transport *transport, enum mad_lane lane,
 		      0) < 0)
 		return fail(error, STATUS_UNCHECKED, "cannot send through %s port %u: %s",
 			    umad->local.gsi.device, umad->local.gsi.number, g_strerror(errno));
+	umad->unanswered++;
 	return true;
 }
 
@@ -76,6 +78,7 @@ static enum mad_arrival receive_mad(struct mad_transport *transport, uint8_t mad
 		     umad->local.gsi.device, umad->local.gsi.number, g_strerror(-result));
 		return ARRIVAL_FAILURE;
 	}
+	umad->unanswered--;
 	*length = received;
 	memcpy(mad, umad_get_mad(umad->buffer), *length);
 	return umad_status(umad->buffer) ? ARRIVAL_TIMEOUT : ARRIVAL_REPLY;
@@ -86,10 +89,26 @@ static int64_t monotonic_us(G_GNUC_UNUSED struct mad_transport *transport)
 	return g_get_monotonic_time();
 }
 
+/* A reply that arrives while the port closes is harmless to the kernel, but hangs ibsim's library.
+ */
+static void collect_stragglers(struct umad_transport *umad)
+{
+	uint8_t mad[MAD_BYTES];
+	size_t length;
+
+	while (umad->unanswered > 0) {
+		enum mad_arrival arrival = receive_mad(&umad->base, mad, &length, LINGER_MS, NULL);
+
+		if (arrival != ARRIVAL_REPLY && arrival != ARRIVAL_TIMEOUT)
+			return;
+	}
+}
+
 static void close_transport(struct mad_transport *transport)
 {
 	struct umad_transport *umad = (struct umad_transport *)transport;
 
+	collect_stragglers(umad);
 	if (umad->descriptors[GSI] >= 0 && umad->descriptors[GSI] != umad->descriptors[SMI])
 		umad_close_port(umad->descriptors[GSI]);
 	if (umad->descriptors[SMI] >= 0)

@@ -24,8 +24,10 @@ static void append_errors(const struct health *health, const struct link_end *en
 	const char *separator = " counts ";
 	struct counter_values values;
 	struct counter_rates rates;
+	uint64_t earlier[MAX_COUNTERS];
 
 	link_end_values(health, end, &values);
+	link_end_earlier_counts(end, &values, earlier);
 	if (health->has_interval)
 		link_end_rates(end, &rates);
 	for (unsigned i = 0; i < layout->count; i++) {
@@ -36,6 +38,9 @@ static void append_errors(const struct health *health, const struct link_end *en
 		g_string_append_printf(to, "%s%s %" PRIu64, separator, layout->counters[i].name,
 				       values.counts[i]);
 		separator = ", ";
+		if (end->before && end->before->is_read)
+			g_string_append_printf(to, " (%" PRIu64 " since the snapshot)",
+					       values.counts[i] - earlier[i]);
 		if (!is_saturated && !health->has_interval)
 			continue;
 		g_string_append(to, is_saturated ? " (saturated" : " (");
@@ -47,7 +52,7 @@ static void append_errors(const struct health *health, const struct link_end *en
 	}
 }
 
-static void append_link_rate(struct link_rate rate, GString *to)
+void append_link_rate(struct link_rate rate, GString *to)
 {
 	g_string_append_printf(to, "%uX %s (%.4g Gb/s)", rate.lanes, link_speed_name(rate.speed),
 			       rate_gbps(rate));
@@ -104,4 +109,28 @@ char *link_verdict(const struct link_health *link, const struct port *exit)
 					       words[symptom]);
 	}
 	return g_string_free(verdict->len ? verdict : g_string_assign(verdict, "ok"), FALSE);
+}
+
+char *link_end_errors(const struct health *health, const struct link_end *end)
+{
+	const struct counter_layout *layout = counter_layout(GROUP_EXTENDED);
+	struct counter_values values;
+
+	if (!end->is_read)
+		return g_strdup("?");
+
+	GString *cell = g_string_new(NULL);
+
+	link_end_values(health, end, &values);
+	for (unsigned i = 0; i < layout->count; i++) {
+		if (layout->counters[i].unit != UNIT_ERRORS || !values.counts[i])
+			continue;
+		g_string_append_printf(cell, "%s%s=", cell->len ? "," : "",
+				       layout->counters[i].name);
+		append_count(values.counts[i], cell);
+		g_string_append(cell, values.states[i] == VALUE_SATURATED ? "+" : "");
+	}
+	g_string_replace(cell, "Counter=", "=", 0);
+	g_string_replace(cell, "Port", "", 0);
+	return g_string_free(cell->len ? cell : g_string_assign(cell, "0"), FALSE);
 }

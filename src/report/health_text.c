@@ -4,11 +4,11 @@
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/text.h"
 #include "report/figures.h"
 #include "report/health_sentence.h"
+#include "report/output.h"
 #include "report/sentence.h"
 
 enum column {
@@ -43,44 +43,11 @@ static const struct {
 	[VERDICT] = {"VERDICT", 0},
 };
 
-static bool wants_colour(void)
-{
-	const char *no_colour = g_getenv("NO_COLOR");
-
-	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
-	       g_strcmp0(g_getenv("TERM"), "dumb");
-}
-
 static char *end_cell(const struct fabric *fabric, const struct port *port)
 {
 	g_autofree char *node = node_phrase(fabric, port);
 
 	return g_strdup_printf("%s:%u", node, port->number);
-}
-
-/* Every counter that is not 0, whether or not it is a finding. */
-static char *errors_cell(const struct health *health, const struct link_end *end)
-{
-	const struct counter_layout *layout = counter_layout(GROUP_EXTENDED);
-	struct counter_values values;
-
-	if (!end->is_read)
-		return g_strdup("?");
-
-	GString *cell = g_string_new(NULL);
-
-	link_end_values(health, end, &values);
-	for (unsigned i = 0; i < layout->count; i++) {
-		if (layout->counters[i].unit != UNIT_ERRORS || !values.counts[i])
-			continue;
-		g_string_append_printf(cell, "%s%s=", cell->len ? "," : "",
-				       layout->counters[i].name);
-		append_count(values.counts[i], cell);
-		g_string_append(cell, values.states[i] == VALUE_SATURATED ? "+" : "");
-	}
-	g_string_replace(cell, "Counter=", "=", 0);
-	g_string_replace(cell, "Port", "", 0);
-	return g_string_free(cell->len ? cell : g_string_assign(cell, "0"), FALSE);
 }
 
 /* A negative figure is unknown. */
@@ -106,8 +73,8 @@ static void add_row(struct libscols_table *table, const struct fabric *fabric,
 		[GBPS] =
 			figure_cell(rate.lanes ? rate_gbps(rate) : -1, rate.speed == SPEED_FDR, ""),
 		[MTU] = figure_cell(link->mtu ? (double)link->mtu : -1, 0, ""),
-		[FROM_ERRORS] = errors_cell(health, from),
-		[TO_ERRORS] = errors_cell(health, link_end_of(link, exit->peer)),
+		[FROM_ERRORS] = link_end_errors(health, from),
+		[TO_ERRORS] = link_end_errors(health, link_end_of(link, exit->peer)),
 		[USED] = health->has_interval
 				 ? figure_cell(100 * link_end_utilisation(link, from), 1, "%")
 				 : NULL,
@@ -133,7 +100,7 @@ static void append_table(const struct fabric *fabric, const struct health *healt
 	setlocale(LC_CTYPE, "");
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
 	scols_table_set_column_separator(table, "  ");
-	scols_table_enable_colors(table, wants_colour());
+	scols_table_enable_colors(table, output_wants_colour());
 	for (size_t column = 0; column < COLUMNS; column++) {
 		bool is_hidden = !health->has_interval && (column == USED || column == WAITS);
 

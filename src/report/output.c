@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "common/status.h"
 
@@ -38,4 +39,12 @@ bool output_close(struct output *output, GError **error)
 		output->error = errno;
 	return !output->error || fail(error, STATUS_UNCHECKED, "cannot write the output: %s",
 				      g_strerror(output->error));
+}
+
+bool output_wants_colour(void)
+{
+	const char *no_colour = g_getenv("NO_COLOR");
+
+	return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+	       g_strcmp0(g_getenv("TERM"), "dumb");
 }

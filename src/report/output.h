@@ -17,3 +17,6 @@ void output_flush(struct output *output);
 
 /* Flushes and closes standard output. False, with the error set, if anything was lost. */
 bool output_close(struct output *output, GError **error);
+
+/* Whether it is a terminal, and NO_COLOR is not set. */
+bool output_wants_colour(void);

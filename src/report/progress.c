@@ -37,3 +37,13 @@ void progress_erase(struct progress *progress)
 		fputs(ERASE_LINE, stderr);
 	progress->is_shown = false;
 }
+
+void progress_wait(struct progress *progress, gint64 microseconds)
+{
+	gint64 due = g_get_monotonic_time() + microseconds;
+
+	for (gint64 left; (left = due - g_get_monotonic_time()) > 0;) {
+		progress_show(progress, "sampling: %.0f s to go", (double)left / G_USEC_PER_SEC);
+		g_usleep(MIN(left, G_USEC_PER_SEC / 4));
+	}
+}

@@ -12,3 +12,6 @@ struct progress {
 void progress_init(struct progress *progress, bool wanted);
 void progress_show(struct progress *progress, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void progress_erase(struct progress *progress);
+
+/* Sleeps between two samples, and counts down. */
+void progress_wait(struct progress *progress, gint64 microseconds);

@@ -31,7 +31,7 @@ void causes_clear(struct causes *causes)
 	g_ptr_array_unref(causes->groups);
 }
 
-static void add_example(struct examples *examples, uint32_t value)
+void examples_add(struct examples *examples, uint32_t value)
 {
 	for (unsigned i = 0; i < examples->count; i++)
 		if (examples->values[i] == value)
@@ -47,7 +47,7 @@ void tally_add(struct tally *tally, size_t pair, uint32_t line)
 	tally->pairs += !tally->pairs || tally->last_pair != pair;
 	tally->last_pair = pair;
 	if (line)
-		add_example(&tally->lines, line);
+		examples_add(&tally->lines, line);
 }
 
 int tally_compare(const struct tally *a, const struct tally *b)
@@ -55,7 +55,7 @@ int tally_compare(const struct tally *a, const struct tally *b)
 	return (a->pairs < b->pairs) - (a->pairs > b->pairs);
 }
 
-void causes_add(struct causes *causes, const struct finding *finding, size_t pair, uint32_t line)
+struct cause_group *causes_note(struct causes *causes, const struct finding *finding)
 {
 	struct cause_group *group = g_hash_table_lookup(causes->by_culprit, finding);
 
@@ -65,9 +65,16 @@ void causes_add(struct causes *causes, const struct finding *finding, size_t pai
 		g_hash_table_insert(causes->by_culprit, &group->finding, group);
 		g_ptr_array_add(causes->groups, group);
 	}
-	tally_add(&group->tally, pair, line);
 	group->has_many_ports |= group->finding.at != finding->at;
-	add_example(&group->lids, finding->lid);
+	return group;
+}
+
+void causes_add(struct causes *causes, const struct finding *finding, size_t pair, uint32_t line)
+{
+	struct cause_group *group = causes_note(causes, finding);
+
+	tally_add(&group->tally, pair, line);
+	examples_add(&group->lids, finding->lid);
 }
 
 static int compare_harm(const void *a, const void *b)

@@ -10,6 +10,8 @@ struct examples {
 	uint32_t values[8];
 };
 
+void examples_add(struct examples *examples, uint32_t value);
+
 /* The pairs that one finding touches. */
 struct tally {
 	size_t pairs, last_pair;
@@ -27,6 +29,8 @@ struct cause_group {
 	struct tally tally;
 	bool has_many_ports; /* the findings differ in "at" */
 	struct examples lids;
+	/* Beside pairs of hosts, in the check of a whole fabric. */
+	size_t switch_routes, multicast_members;
 };
 
 struct causes {
@@ -37,6 +41,8 @@ struct causes {
 void causes_init(struct causes *causes);
 void causes_clear(struct causes *causes);
 
+/* The finding's group, which is made if need be, and counts no pair yet. */
+struct cause_group *causes_note(struct causes *causes, const struct finding *finding);
 void causes_add(struct causes *causes, const struct finding *finding, size_t pair, uint32_t line);
 
 /* Most pairs first, and then in the order of first appearance. */

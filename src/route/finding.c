@@ -8,6 +8,7 @@ static const struct {
 } causes[] = {
 	[CAUSE_UNKNOWN_ADDRESS] = {.kind = "unknown-address"},
 	[CAUSE_NO_LID] = {.kind = "unknown-address"},
+	[CAUSE_UNROUTED] = {.kind = "no-route"},
 	[CAUSE_ENTRY_UNSET] = {.kind = "no-route"},
 	[CAUSE_ENTRY_INVALID] = {.kind = "no-route"},
 	[CAUSE_ABOVE_TOP] = {.kind = "no-route"},

@@ -7,6 +7,7 @@ enum cause {
 	CAUSE_NONE,
 	CAUSE_UNKNOWN_ADDRESS, /* "address", and "why" if it may be only unreadable; no "at" */
 	CAUSE_NO_LID,	       /* "at" has not been given one */
+	CAUSE_UNROUTED,	       /* most switches have no entry for the LID of "at" */
 	/* In these five, "at" is the port by which the packet enters the switch that drops it. */
 	CAUSE_ENTRY_UNSET,
 	CAUSE_ENTRY_INVALID, /* "value" is the port that the entry names */

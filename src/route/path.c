@@ -99,3 +99,22 @@ bool path_cross(struct fabric *fabric, struct path *path, struct port *exit, boo
 	path->exits[path->length++] = exit;
 	return true;
 }
+
+struct finding link_obstacle(struct fabric *fabric, struct port *exit)
+{
+	struct path path;
+
+	path_begin(&path, port_addressed(exit), 0);
+	path_cross(fabric, &path, exit, true);
+	return path.fault;
+}
+
+struct finding lid_obstacle(struct fabric *fabric, struct port *port)
+{
+	struct path path;
+
+	path_begin(&path, port, 0);
+	if (path_check_end(fabric, &path, port))
+		path_fail(&path, (struct finding){CAUSE_NO_LID, .at = port});
+	return path.fault;
+}

@@ -39,3 +39,9 @@ bool path_check_end(struct fabric *fabric, struct path *path, struct port *port)
 
 /* Adds the hop out of this port. Data needs an Active link; SMPs only one that is up. */
 bool path_cross(struct fabric *fabric, struct path *path, struct port *exit, bool needs_active);
+
+/* What stops data that leaves by this port; the cause is CAUSE_NONE if nothing does. */
+struct finding link_obstacle(struct fabric *fabric, struct port *exit);
+
+/* Why an addressable port has no LID that is known. */
+struct finding lid_obstacle(struct fabric *fabric, struct port *port);

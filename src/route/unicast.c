@@ -34,6 +34,11 @@ static bool drop(struct path *path, enum cause cause, unsigned value)
 	return path_fail(path, (struct finding){cause, entry, entry->node, .value = value});
 }
 
+unsigned unicast_top(const struct switch_info *info)
+{
+	return MIN(MIN(info->unicast_top, MAX(info->unicast_capacity, 1) - 1), MAX_UNICAST_LID);
+}
+
 static bool check_top(struct fabric *fabric, struct path *path)
 {
 	struct port *entry = path_end(path);
@@ -43,7 +48,7 @@ static bool check_top(struct fabric *fabric, struct path *path)
 	if (fact != FACT_KNOWN)
 		return path_expect(path, fact, SUBJECT_SWITCH_INFO, entry);
 
-	unsigned top = MIN(info->unicast_top, MAX(info->unicast_capacity, 1) - 1);
+	unsigned top = unicast_top(info);
 
 	return path->lid <= top || drop(path, CAUSE_ABOVE_TOP, top);
 }
@@ -106,6 +111,11 @@ void unicast_walk(struct fabric *fabric, struct port *start, uint16_t lid,
 	if (node_is_switch(start->node) && purpose == WALK_CHECK &&
 	    !path_check_end(fabric, path, start))
 		return;
+	unicast_continue(fabric, purpose, path);
+}
+
+void unicast_continue(struct fabric *fabric, enum walk_purpose purpose, struct path *path)
+{
 	while (node_is_switch(path_end(path)->node)) {
 		struct port *exit = check_no_loop(path) ? look_up(fabric, path, purpose) : NULL;
 

@@ -12,5 +12,11 @@ enum walk_purpose {
 void unicast_walk(struct fabric *fabric, struct port *start, uint16_t lid,
 		  enum walk_purpose purpose, struct path *path);
 
+/* The rest of a walk whose path has come to a switch, or to the end. */
+void unicast_continue(struct fabric *fabric, enum walk_purpose purpose, struct path *path);
+
+/* The highest LID that a switch forwards. */
+unsigned unicast_top(const struct switch_info *info);
+
 /* For a loop: the first of the path's hops that is part of the cycle. */
 unsigned path_cycle_start(const struct path *path);

@@ -1,6 +1,6 @@
 #include "tools/command.h"
 
-static enum status report_error(enum status status, GError **error)
+enum status command_report_error(enum status status, GError **error)
 {
 	if (!*error)
 		return status;
@@ -21,9 +21,9 @@ int command_main(const struct command *command, int argc, char **argv, command_b
 	output_init(&output);
 	if (options_parse(command, argc, argv, &operands, &error) == OPTIONS_RUN)
 		body(context, operands, &output, &status, &error);
-	status = report_error(status, &error);
+	status = command_report_error(status, &error);
 	output_close(&output, &error);
-	status = report_error(status, &error);
+	status = command_report_error(status, &error);
 	if (status == STATUS_BAD_INPUT && command->bad_input_status)
 		return command->bad_input_status;
 	return status;

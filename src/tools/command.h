@@ -11,3 +11,6 @@ typedef bool command_body(void *context, char **operands, struct output *output,
 
 int command_main(const struct command *command, int argc, char **argv, command_body *body,
 		 void *context);
+
+/* If there is an error, shows and clears it, and returns the worse of the two statuses. */
+enum status command_report_error(enum status status, GError **error);
