@@ -3,14 +3,11 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/status.h"
-
-#define BLANKS " \t"
-
-/* Managed NVIDIA switches call themselves "MF0;name:model"; that semicolon separates nothing. */
-#define MANAGED_SWITCH_PREFIX "MF0;"
+#include "common/text.h"
 
 const char *typed_file_name(const char *path)
 {
@@ -36,6 +33,16 @@ void typed_line_complain(const struct typed_line *line, const char *format, ...)
 	complain("%s:%u: %s", line->file, line->number, message);
 }
 
+bool typed_line_refuse(const struct typed_line *line, GError **error, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	g_autofree char *message = g_strdup_vprintf(format, args);
+	va_end(args);
+	return fail(error, STATUS_BAD_INPUT, "%s:%u: %s", line->file, line->number, message);
+}
+
 /* Undoes what editors and web pages put in unseen, or in place of plain spaces and quotes. */
 static void straighten(GString *text)
 {
@@ -48,58 +55,128 @@ static void straighten(GString *text)
 	g_string_replace(text, "\u201D", "\"", 0);
 }
 
-/* Returns what ended the line: a newline, EOF, a NUL, or the first byte past the limit. */
-static int read_line(FILE *stream, GString *text)
+/* Colours and other control sequences, as "script" and tmux capture them. */
+static void strip_escapes(GString *text)
 {
-	g_string_truncate(text, 0);
-	for (;;) {
-		int byte = getc_unlocked(stream);
+	char *out = text->str;
 
-		if (byte == '\r') {
-			byte = getc_unlocked(stream);
-			if (byte != '\n')
-				ungetc(byte, stream);
-			return '\n';
+	for (const char *in = text->str; *in;) {
+		if (in[0] != '\033' || in[1] != '[') {
+			*out++ = *in++;
+			continue;
 		}
-		if (byte == '\n' || byte == EOF || !byte || text->len == MAX_LINE_BYTES)
-			return byte;
-		g_string_append_c(text, (char)byte);
+		in += 2 + strspn(in + 2, DIGITS ";:?");
+		in += *in != '\0';
 	}
+	g_string_truncate(text, out - text->str);
 }
 
-static bool read_lines(FILE *stream, const char *name, typed_line_handler *handle, void *context,
-		       GError **error)
+struct reader {
+	FILE *stream;
+	bool is_dump;
+	uint64_t bytes_read;
+	const char *next, *end;
+	char block[MAX_LINE_BYTES + 1];
+};
+
+static int peek(struct reader *reader)
+{
+	if (reader->next == reader->end) {
+		size_t length = fread(reader->block, 1, MAX_LINE_BYTES, reader->stream);
+
+		reader->block[length] = '\0';
+		reader->bytes_read += length;
+		reader->next = reader->block;
+		reader->end = reader->block + length;
+	}
+	return reader->next == reader->end ? EOF : (unsigned char)*reader->next;
+}
+
+/* Returns what ended the line: a newline, EOF or a NUL. It gives up once past the limit. */
+static int read_line(struct reader *reader, GString *text)
+{
+	int byte;
+
+	g_string_truncate(text, 0);
+	while ((byte = peek(reader)) > 0 && byte != '\r' && byte != '\n' &&
+	       text->len <= MAX_LINE_BYTES) {
+		size_t length = strcspn(reader->next, "\r\n");
+
+		g_string_append_len(text, reader->next, (gssize)length);
+		reader->next += length;
+	}
+	if (byte <= 0)
+		return byte;
+	reader->next++;
+	if (byte == '\r' && peek(reader) == '\n')
+		reader->next++;
+	return '\n';
+}
+
+static bool refuse_size(const char *name, GError **error)
+{
+	return fail(error, STATUS_BAD_INPUT, "%s is over the limit of 4 GiB; split it", name);
+}
+
+static bool check_line(const struct reader *reader, const struct typed_line *line, size_t length,
+		       int end, GError **error)
+{
+	if (ferror_unlocked(reader->stream))
+		return fail(error, STATUS_BAD_INPUT, "cannot read %s: %s", line->file,
+			    g_strerror(errno));
+	if (reader->bytes_read > MAX_FILE_BYTES)
+		return refuse_size(line->file, error);
+	if (length > MAX_LINE_BYTES)
+		return typed_line_refuse(line, error,
+					 "the line is over the limit of 64 KiB; "
+					 "put each entry on a line of its own");
+	return end || typed_line_refuse(line, error,
+					"a NUL byte, so this is UTF-16 or not text at all; "
+					"save it as plain text%s in UTF-8",
+					reader->is_dump ? "" : " or CSV");
+}
+
+static bool is_ascii(const GString *text)
+{
+	uint64_t bits = 0;
+	size_t i = 0;
+
+	/* By words, since a dump may have gigabytes. */
+	for (uint64_t word; i + sizeof(word) <= text->len; i += sizeof(word)) {
+		memcpy(&word, text->str + i, sizeof(word));
+		bits |= word;
+	}
+	return !(bits & UINT64_C(0x8080808080808080)) && g_str_is_ascii(text->str + i);
+}
+
+static bool read_lines(struct reader *reader, const char *name, typed_line_handler *handle,
+		       void *context, GError **error)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	struct typed_line line = {.file = name};
+	struct stat status;
 
+	if (!fstat(fileno(reader->stream), &status) && (uint64_t)status.st_size > MAX_FILE_BYTES)
+		return refuse_size(name, error);
 	for (int end = '\n'; end != EOF;) {
-		end = read_line(stream, text);
+		end = read_line(reader, text);
 		line.number++;
-		if (ferror_unlocked(stream))
-			return fail(error, STATUS_BAD_INPUT, "cannot read %s: %s", name,
-				    g_strerror(errno));
-		if (!end)
-			return fail(error, STATUS_BAD_INPUT,
-				    "%s:%u: a NUL byte, so this is UTF-16 or not text at all; "
-				    "save it as plain text or CSV in UTF-8",
-				    name, line.number);
-		if (end != '\n' && end != EOF)
-			return fail(error, STATUS_BAD_INPUT,
-				    "%s:%u: the line is over the limit of 64 KiB; "
-				    "put each entry on a line of its own",
-				    name, line.number);
-		if (!g_str_is_ascii(text->str))
+		if (!check_line(reader, &line, text->len, end, error))
+			return false;
+		if (reader->is_dump && strchr(text->str, '\033'))
+			strip_escapes(text);
+		if (!is_ascii(text))
 			straighten(text);
 		line.text = g_strstrip(text->str);
-		if (*line.text && *line.text != '#' && !handle(context, &line, error))
+		if (*line.text && (*line.text != '#' || reader->is_dump) &&
+		    !handle(context, &line, error))
 			return false;
 	}
 	return true;
 }
 
-bool typed_file_read(const char *path, const char *what, typed_line_handler *handle, void *context,
-		     GError **error)
+static bool read_file(const char *path, const char *what, bool is_dump, typed_line_handler *handle,
+		      void *context, GError **error)
 {
 	FILE *stream = strcmp(path, "-") ? fopen(path, "r") : stdin;
 
@@ -107,64 +184,26 @@ bool typed_file_read(const char *path, const char *what, typed_line_handler *han
 		return fail(error, STATUS_BAD_INPUT, "cannot open the %s %s: %s", what, path,
 			    g_strerror(errno));
 
-	bool read = read_lines(stream, typed_file_name(path), handle, context, error);
+	g_autofree struct reader *reader = g_new0(struct reader, 1);
+
+	reader->stream = stream;
+	reader->is_dump = is_dump;
+
+	bool read = read_lines(reader, typed_file_name(path), handle, context, error);
 
 	if (stream != stdin)
 		fclose(stream);
 	return read;
 }
 
-/* Moves a quoted field over its opening quote; a doubled quote stands for one. */
-static char *unquote(struct field_cursor *cursor, char *field, char **end)
+bool typed_file_read(const char *path, const char *what, typed_line_handler *handle, void *context,
+		     GError **error)
 {
-	char quote = *field;
-	char *in = field + 1;
-
-	for (*end = field; *in; in++) {
-		if (*in == quote && *++in != quote)
-			return in;
-		*(*end)++ = *in;
-	}
-	cursor->open_quote = true;
-	return in;
+	return read_file(path, what, false, handle, context, error);
 }
 
-static char *skip_unquoted(char *field, const char *separators, char **end)
+bool dump_file_read(const char *path, const char *what, typed_line_handler *handle, void *context,
+		    GError **error)
 {
-	char *after = field;
-
-	if (!g_ascii_strncasecmp(field, MANAGED_SWITCH_PREFIX, strlen(MANAGED_SWITCH_PREFIX)))
-		after += strlen(MANAGED_SWITCH_PREFIX);
-	while (*after && *after != '#' && !strchr(separators, *after))
-		after++;
-	*end = after;
-	while (*end > field && strchr(BLANKS, (*end)[-1]))
-		--*end;
-	return after;
-}
-
-const char *field_take(struct field_cursor *cursor, const char *separators)
-{
-	if (!cursor->rest)
-		return "";
-
-	char *field = cursor->rest + strspn(cursor->rest, BLANKS);
-	bool quoted = *field == '"' || *field == '\'';
-	char *end;
-	char *after =
-		quoted ? unquote(cursor, field, &end) : skip_unquoted(field, separators, &end);
-
-	after += strspn(after, BLANKS);
-	if (!*after || *after == '#') {
-		cursor->separator = '\0';
-		cursor->rest = NULL;
-	} else if (strchr(separators, *after) || (quoted && strchr(",;", *after))) {
-		cursor->separator = *after;
-		cursor->rest = after + 1;
-	} else {
-		cursor->separator = ' ';
-		cursor->rest = after;
-	}
-	*end = '\0';
-	return field;
+	return read_file(path, what, true, handle, context, error);
 }

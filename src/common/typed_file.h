@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 enum { MAX_LINE_BYTES = 64 * 1024 };
+#define MAX_FILE_BYTES (UINT64_C(4) << 30)
 
 struct typed_line {
 	const char *file; /* its name for messages */
@@ -20,6 +21,10 @@ typedef bool typed_line_handler(void *context, struct typed_line *line, GError *
 bool typed_file_read(const char *path, const char *what, typed_line_handler *handle, void *context,
 		     GError **error);
 
+/* For a command's saved output: comments are passed on too, and a terminal's colours are not. */
+bool dump_file_read(const char *path, const char *what, typed_line_handler *handle, void *context,
+		    GError **error);
+
 /* A default file may be absent, and one that cannot be opened costs only a warning. */
 bool typed_file_default_exists(const char *path);
 
@@ -28,6 +33,10 @@ const char *typed_file_name(const char *path);
 /* Reports on a line as "file:number: message". */
 void typed_line_complain(const struct typed_line *line, const char *format, ...)
 	G_GNUC_PRINTF(2, 3);
+
+/* Likewise, as an error. Returns false. */
+bool typed_line_refuse(const struct typed_line *line, GError **error, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
 
 struct field_cursor {
 	char *rest;	/* NULL after the last field */

@@ -86,30 +86,6 @@ enum status exam_status(const struct exam *exam)
 	return exam_count(exam, SEVERITY_UNCHECKED) ? STATUS_UNCHECKED : STATUS_OK;
 }
 
-static void add_sample(GPtrArray *readings, const struct sample *sample)
-{
-	if (sample->wanted)
-		g_ptr_array_add(readings, sample->wanted);
-	if (sample->basic)
-		g_ptr_array_add(readings, sample->basic);
-}
-
-GPtrArray *exam_readings(const struct exam *exam)
-{
-	const GPtrArray *links = exam->health.links;
-	GPtrArray *readings = g_ptr_array_new();
-
-	for (unsigned round = 0; round <= exam->health.round; round++) {
-		for (unsigned i = 0; links && i < links->len; i++) {
-			const struct link_health *link = links->pdata[i];
-
-			add_sample(readings, &link->ends[0].samples[round]);
-			add_sample(readings, &link->ends[1].samples[round]);
-		}
-	}
-	return readings;
-}
-
 void exam_clear(struct exam *exam)
 {
 	diagnoses_clear(&exam->diagnoses);

@@ -50,9 +50,6 @@ bool exam_diagnose(struct exam *exam, GError **error);
 enum status exam_status(const struct exam *exam);
 unsigned exam_count(const struct exam *exam, enum severity severity);
 
-/* The counters that were read, for a snapshot. */
-GPtrArray *exam_readings(const struct exam *exam);
-
 void exam_clear(struct exam *exam);
 
 static inline bool exam_covers(const struct exam *exam, enum topic topic)

@@ -43,6 +43,8 @@ struct fact_source {
 	void (*ask)(struct fact_source *source, const struct question *question);
 	/* Returns when more questions are wanted. "stalled": it idles, waiting on overdue ones. */
 	bool (*wait)(struct fact_source *source, bool *stalled, GError **error);
+	/* Optional, for a source that the fabric owns. */
+	void (*free)(struct fact_source *source);
 };
 
 enum fact need_origin(struct fabric *fabric);

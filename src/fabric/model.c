@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fabric/facts.h"
+
 static void node_free(void *data)
 {
 	struct node *node = data;
@@ -33,6 +35,8 @@ struct fabric *fabric_new(void)
 
 void fabric_free(struct fabric *fabric)
 {
+	if (fabric->source && fabric->source->free)
+		fabric->source->free(fabric->source);
 	g_hash_table_unref(fabric->path_levels);
 	g_hash_table_unref(fabric->agents);
 	g_hash_table_unref(fabric->sa_answers);

@@ -127,11 +127,14 @@ struct fabric {
 	GPtrArray *blind_spots; /* ports that discovery could not read, or could not see past */
 	const struct name_map *name_map;
 	struct fact_source *source; /* NULL if the model is all there is */
+	struct witness *witness;    /* optional; see answers.h */
 
 	/* For a fabric that comes from files. */
-	unsigned lacks;	     /* enum topic */
-	int64_t taken_at;    /* seconds since 1970; 0 if the files do not say */
-	int64_t interval_us; /* between its two samples of the counters; 0 if it has one */
+	bool is_stored;
+	enum fact loose_node_fact; /* of the last node that was told of without a cable */
+	unsigned lacks;		   /* enum topic */
+	int64_t taken_at;	   /* seconds since 1970; 0 if the files do not say */
+	int64_t interval_us;	   /* between its two samples of the counters; 0 if it has one */
 
 	/* What the running analysis lacks; see facts.h. */
 	const enum fact *awaited;

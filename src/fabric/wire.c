@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fabric/answers.h"
+
 /* How a switch, or one port of an adapter, is reached. */
 struct station {
 	struct mad_target target;
@@ -132,127 +134,33 @@ static bool prepare(struct mad_request *request, struct mad_message *message, un
 	message->modifier = question->detail;
 	if (build_path(wire, via, &message->path))
 		return true;
-	*question->fact = FACT_TOO_FAR;
+	fabric_settle(wire->fabric, question, FACT_TOO_FAR, NULL);
 	return false;
 }
 
-static enum fact learn_node(struct wire *wire, struct port *via, const uint8_t *payload)
+static void take_answer(struct wire *wire, const struct question *question, const uint8_t *payload)
 {
-	struct node_info info;
-
-	if (!node_info_decode(payload, &info) || (via && !info.entry_port))
-		return FACT_NONSENSE;
-
-	struct port *port = fabric_add(wire->fabric, &info);
-
-	if (!via) {
-		wire->fabric->origin = port_addressed(port);
-		return FACT_KNOWN;
+	if (question->subject == SUBJECT_READING)
+		((struct reading *)question->fact)->time_us = wire->clock->now_us(wire->clock);
+	fabric_settle(wire->fabric, question, FACT_KNOWN, payload);
+	if (question->subject == SUBJECT_PEER && *question->fact == FACT_KNOWN) {
+		offer_route(wire, question->port);
+		offer_route(wire, question->port->peer);
 	}
-	if (!port || !port_connect(via, port))
-		return FACT_CONFLICT;
-	offer_route(wire, via);
-	offer_route(wire, port);
-	return FACT_KNOWN;
-}
-
-static enum fact learn_port(struct port *port, const uint8_t *payload)
-{
-	struct port_info info;
-
-	if (!port_info_decode(payload, !port->number, &info))
-		return FACT_NONSENSE;
-	port_set_info(port, &info);
-	return FACT_KNOWN;
-}
-
-static enum fact learn_sa_lid(struct wire *wire, uint64_t guid, const uint8_t *payload)
-{
-	uint16_t lid = path_record_lid(payload);
-
-	fabric_sa_answer(wire->fabric, guid)->lid = lid;
-	return lid && lid <= MAX_UNICAST_LID ? FACT_KNOWN : FACT_NONSENSE;
-}
-
-static void learn_reading(struct wire *wire, struct reading *reading, const uint8_t *payload)
-{
-	memcpy(reading->data, payload, sizeof(reading->data));
-	reading->time_us = wire->clock->now_us(wire->clock);
-}
-
-static enum fact learn_agent(struct agent *agent, enum subject subject, const uint8_t *payload)
-{
-	if (subject == SUBJECT_AGENT_NODE)
-		return node_info_decode(payload, &agent->node) ? FACT_KNOWN : FACT_NONSENSE;
-	if (subject == SUBJECT_AGENT_SWITCH)
-		switch_info_decode(payload, &agent->switch_info);
-	else
-		agent->capabilities = pma_capabilities_decode(payload);
-	return FACT_KNOWN;
-}
-
-static enum fact learn(struct wire *wire, const struct question *question, const uint8_t *payload)
-{
-	struct port *port = question->port;
-
-	switch (question->subject) {
-	case SUBJECT_ORIGIN:
-	case SUBJECT_PEER:
-		return learn_node(wire, port, payload);
-	case SUBJECT_PORT_INFO:
-		return learn_port(port, payload);
-	case SUBJECT_SA_LID:
-		return learn_sa_lid(wire, question->detail, payload);
-	case SUBJECT_AGENT:
-	case SUBJECT_AGENT_NODE:
-	case SUBJECT_AGENT_SWITCH:
-		return learn_agent(fabric_agent(wire->fabric, question->detail), question->subject,
-				   payload);
-	case SUBJECT_READING:
-		learn_reading(wire, (struct reading *)question->fact, payload);
-		break;
-	case SUBJECT_SA_LEVEL:
-		fabric_path_level(wire->fabric, question->detail)->sl = path_record_sl(payload);
-		break;
-	case SUBJECT_SM:
-		port->sm = sm_info_decode(payload);
-		break;
-	case SUBJECT_VL_MAP:
-		vl_map_decode(payload, node_vl_map(port->node, question->detail)->vls);
-		break;
-	case SUBJECT_FDR10:
-		port->fdr10 = link_fdr10_decode(payload);
-		break;
-	case SUBJECT_FEC:
-		port->has_rs_fec = fec_mode_is_reed_solomon(payload);
-		break;
-	case SUBJECT_DESCRIPTION:
-		memcpy(port->node->description, payload, DESCRIPTION_BYTES);
-		break;
-	case SUBJECT_SWITCH_INFO:
-		switch_info_decode(payload, &port->node->forwarding->info);
-		break;
-	case SUBJECT_LFT:
-		memcpy(node_lft_block(port->node, question->detail), payload, LFT_BLOCK_LIDS);
-		break;
-	case SUBJECT_MFT:
-		mft_block_decode(payload, node_mft_block(port->node, question->detail)->masks);
-		break;
-	}
-	return FACT_KNOWN;
 }
 
 static void finish(struct mad_request *request, enum mad_outcome outcome, const uint8_t *payload)
 {
 	struct errand *errand = (struct errand *)request;
-	enum fact *fact = errand->question.fact;
+	const struct question *question = &errand->question;
 	/* A link may have been learnt from its other end, and a reading's owner may be gone. */
-	bool is_wanted = outcome != OUTCOME_WITHDRAWN && *fact == FACT_ASKED;
+	bool is_wanted = outcome != OUTCOME_WITHDRAWN && *question->fact == FACT_ASKED;
 
 	if (is_wanted && outcome == OUTCOME_ANSWERED)
-		*fact = learn(errand->wire, &errand->question, payload);
+		take_answer(errand->wire, question, payload);
 	else if (is_wanted)
-		*fact = outcome == OUTCOME_REFUSED ? FACT_REFUSED : FACT_SILENT;
+		fabric_settle(errand->wire->fabric, question,
+			      outcome == OUTCOME_REFUSED ? FACT_REFUSED : FACT_SILENT, NULL);
 	g_free(errand);
 }
 
@@ -326,7 +234,7 @@ struct wire *wire_attach(struct fabric *fabric, struct mad_transport *transport,
 	struct wire *wire = g_new(struct wire, 1);
 
 	*wire = (struct wire){
-		.source = {ask, wait_for_answers},
+		.source = {ask, .wait = wait_for_answers},
 		.fabric = fabric,
 		.engine = mad_engine_new(transport, config),
 		.stations = g_ptr_array_new_with_free_func(g_free),

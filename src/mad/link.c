@@ -2,7 +2,7 @@
 
 #include "mad/packet.h"
 
-enum { HAS_EXTENDED_SPEEDS = 0x4000, HAS_EXTENDED_SPEEDS2 = 0x0800 };
+enum { HAS_EXTENDED_SPEEDS = 0x4000, HAS_MASK2 = 0x8000, HAS_EXTENDED_SPEEDS2 = 0x0800 };
 enum { EXTENDED_SPEEDS_DISABLED = 30, EXTENDED2_BYTE = 56 };
 
 enum {
@@ -21,9 +21,10 @@ static const struct {
 	[SPEED_NDR] = {"NDR", 100},    [SPEED_XDR] = {"XDR", 200},
 };
 
+static const uint8_t lanes_by_bit[] = {1, 4, 8, 12, 2};
+
 static uint16_t width_set(const uint8_t *port_info, enum MAD_FIELDS field)
 {
-	static const uint8_t lanes_by_bit[] = {1, 4, 8, 12, 2};
 	unsigned code = field32(port_info, field);
 	uint16_t set = 0;
 
@@ -83,6 +84,46 @@ struct link_modes link_fdr10_decode(const uint8_t *vendor_port_info)
 		(field32(vendor_port_info, IB_MLNX_EXT_PORT_LINK_SPEED_ENABLED_F) & 1)
 			<< SPEED_FDR10,
 	};
+}
+
+static void set_modes(uint8_t *port_info, const enum MAD_FIELDS fields[3], unsigned code)
+{
+	for (unsigned i = 0; i < 3; i++)
+		mad_set_field(port_info, 0, fields[i], code);
+}
+
+void link_fields_encode(uint8_t *port_info, unsigned lanes, enum link_speed speed)
+{
+	static const enum MAD_FIELDS widths[] = {IB_PORT_LINK_WIDTH_ACTIVE_F,
+						 IB_PORT_LINK_WIDTH_SUPPORTED_F,
+						 IB_PORT_LINK_WIDTH_ENABLED_F};
+	static const enum MAD_FIELDS base[] = {IB_PORT_LINK_SPEED_ACTIVE_F,
+					       IB_PORT_LINK_SPEED_SUPPORTED_F,
+					       IB_PORT_LINK_SPEED_ENABLED_F};
+	static const enum MAD_FIELDS extended[] = {IB_PORT_LINK_SPEED_EXT_ACTIVE_F,
+						   IB_PORT_LINK_SPEED_EXT_SUPPORTED_F,
+						   IB_PORT_LINK_SPEED_EXT_ENABLED_F};
+
+	mad_set_field(port_info, 0, IB_PORT_CAPMASK_F, HAS_EXTENDED_SPEEDS | HAS_MASK2);
+	mad_set_field(port_info, 0, IB_PORT_CAPMASK2_F, HAS_EXTENDED_SPEEDS2);
+	for (size_t bit = 0; bit < sizeof(lanes_by_bit); bit++)
+		if (lanes_by_bit[bit] == lanes)
+			set_modes(port_info, widths, 1U << bit);
+	if (speed)
+		set_modes(port_info, base, 1U << (MIN(speed, SPEED_QDR) - SPEED_SDR));
+	if (speed == SPEED_XDR)
+		port_info[EXTENDED2_BYTE] = 1 << 5 | 1 << 3 | 1;
+	else if (speed >= SPEED_FDR)
+		set_modes(port_info, extended, 1U << (speed - SPEED_FDR));
+}
+
+void link_fdr10_encode(uint8_t *vendor_port_info)
+{
+	static const enum MAD_FIELDS fields[] = {IB_MLNX_EXT_PORT_LINK_SPEED_ACTIVE_F,
+						 IB_MLNX_EXT_PORT_LINK_SPEED_SUPPORTED_F,
+						 IB_MLNX_EXT_PORT_LINK_SPEED_ENABLED_F};
+
+	set_modes(vendor_port_info, fields, 1);
 }
 
 const char *link_speed_name(enum link_speed speed)

@@ -33,6 +33,10 @@ struct link_fields {
 struct link_fields link_fields_decode(const uint8_t *port_info, uint32_t mask, uint16_t mask2);
 struct link_modes link_fdr10_decode(const uint8_t *vendor_port_info);
 
+/* The attributes of a port that can run at just this rate; an unknown part stays unset. */
+void link_fields_encode(uint8_t *port_info, unsigned lanes, enum link_speed speed);
+void link_fdr10_encode(uint8_t *vendor_port_info);
+
 /* The fastest speed or the most lanes in a set; 0 if it is empty. */
 static inline unsigned link_best(uint16_t set)
 {

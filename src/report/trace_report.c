@@ -3,7 +3,7 @@
 #include "common/text.h"
 #include "common/typed_file.h"
 #include "report/health_text.h"
-#include "report/progress.h"
+#include "report/resample.h"
 #include "report/sentence.h"
 #include "report/trace_json.h"
 #include "report/trace_text.h"
@@ -40,18 +40,9 @@ static void inspect(void *context, struct fabric *fabric, const struct path *pat
 static bool sample_again(void *context, struct fabric *fabric, GError **error)
 {
 	struct report *report = context;
-	gint64 due = g_get_monotonic_time() + report->options->interval_us;
 
-	if (report->options->is_verbose) {
-		progress_erase(&report->progress);
-		complain("the first sample is taken");
-	}
-	for (gint64 left; (left = due - g_get_monotonic_time()) > 0;) {
-		progress_show(&report->progress, "sampling: %.0f s to go",
-			      (double)left / G_USEC_PER_SEC);
-		g_usleep(MIN(left, G_USEC_PER_SEC / 4));
-	}
-	return health_resample(&report->health, fabric, error);
+	return resample(&report->health, fabric, &report->progress, report->options->is_verbose,
+			error);
 }
 
 static bool show_trace(void *context, const struct trace *trace, uint32_t line)
@@ -143,12 +134,12 @@ bool trace_report(struct fabric *fabric, const struct pair_list *list, struct ba
 		.output = output,
 		.text = {fabric, options->terse, batch.mlid != 0, .shows_lid = batch.all_lids},
 		.json = {fabric, options->thresholds ? &report.health : NULL, .mlid = batch.mlid},
-		.health = {options->thresholds, .has_interval = options->interval_us},
+		.health = {options->thresholds, .has_interval = fabric->interval_us},
 	};
 	const struct batch_observer observer = {
 		.show_progress = show_progress,
 		.inspect = options->thresholds ? inspect : NULL,
-		.gather = options->interval_us ? sample_again : NULL,
+		.gather = options->thresholds && fabric->interval_us ? sample_again : NULL,
 		.trace = show_trace,
 		.refusal = show_refusal,
 		.context = &report,
@@ -159,7 +150,6 @@ bool trace_report(struct fabric *fabric, const struct pair_list *list, struct ba
 	batch.labels_hops =
 		!options->only_failed && (options->json || !options->terse || batch.mlid);
 	batch.identifies_end = options->json;
-	fabric->skips_fdr10 = options->skips_fdr10;
 	trace_text_init(&report.text);
 	trace_json_init(&report.json);
 	progress_init(&report.progress, options->shows_progress);

@@ -9,8 +9,6 @@ struct trace_report_options {
 	const char *ports_file; /* NULL for a pair on the command line */
 	bool json, terse, only_failed, shows_progress, is_verbose;
 	const struct thresholds *thresholds; /* NULL unless the links' health is wanted */
-	int64_t interval_us;
-	bool skips_fdr10;
 };
 
 /* Runs the batch and reports it. Sets the status unless it fails. */

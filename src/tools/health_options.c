@@ -15,10 +15,15 @@ const struct option_spec health_options[] = {
 	{0},
 };
 
-bool health_settings_read(struct health_settings *settings, GError **error)
+bool health_settings_read(struct health_settings *settings, const struct fabric_files *files,
+			  GError **error)
 {
 	const char *mlx_epi = settings->mlx_epi ? settings->mlx_epi : "true";
 
+	if (settings->interval && fabric_files_first(files))
+		return fail(error, STATUS_BAD_INPUT,
+			    "--interval needs a live fabric; a snapshot keeps the one that it was "
+			    "saved with");
 	settings->skips_fdr10 = g_ascii_strcasecmp(mlx_epi, "true");
 	if (settings->skips_fdr10 && g_ascii_strcasecmp(mlx_epi, "false"))
 		return fail(error, STATUS_BAD_INPUT,
@@ -26,4 +31,11 @@ bool health_settings_read(struct health_settings *settings, GError **error)
 			    mlx_epi);
 	return interval_parse(settings->interval, &settings->interval_us, error) &&
 	       thresholds_read(settings->thresholds_file, &settings->thresholds, error);
+}
+
+void health_settings_apply(const struct health_settings *settings, struct fabric *fabric)
+{
+	fabric->skips_fdr10 = settings->skips_fdr10;
+	if (!fabric->is_stored)
+		fabric->interval_us = settings->interval_us;
 }

@@ -3,6 +3,7 @@
 
 #include "common/options.h"
 #include "counters/health.h"
+#include "store/stored_fabric.h"
 
 /* Zero it to start with. */
 struct health_settings {
@@ -15,4 +16,8 @@ struct health_settings {
 
 extern const struct option_spec health_options[];
 
-bool health_settings_read(struct health_settings *settings, GError **error);
+bool health_settings_read(struct health_settings *settings, const struct fabric_files *files,
+			  GError **error);
+
+/* A stored fabric keeps the interval that it was sampled with. */
+void health_settings_apply(const struct health_settings *settings, struct fabric *fabric);

@@ -2,15 +2,15 @@
 #include "common/ports_file.h"
 #include "report/trace_report.h"
 #include "tools/command.h"
-#include "tools/session.h"
-#include "tools/thresholds_file.h"
+#include "tools/health_options.h"
+#include "tools/offline.h"
 
 struct arguments {
 	struct settings settings;
 	struct batch_options batch;
 	struct trace_report_options report;
-	struct thresholds thresholds;
-	const char *interval, *thresholds_file, *mlx_epi;
+	struct health_settings links;
+	struct fabric_files files;
 	bool health;
 };
 
@@ -19,6 +19,8 @@ struct arguments {
 static const struct option_spec trace_options[] = {
 	{"ports-file", 0, "FILE", "trace each pair in this file; - is standard input", OPTION_TEXT,
 	 ARGUMENT(report.ports_file)},
+	{"health", 0, NULL, "show each link's width, speed, MTU and errors", OPTION_FLAG,
+	 ARGUMENT(health)},
 	{"both", 0, NULL, "trace the return path too", OPTION_FLAG, ARGUMENT(batch.both)},
 	{"all-lids", 0, NULL, "trace to every LID of the destination (LMC)", OPTION_FLAG,
 	 ARGUMENT(batch.all_lids)},
@@ -34,39 +36,24 @@ static const struct option_spec trace_options[] = {
 	{0},
 };
 
-static const struct option_spec health_options[] = {
-	{"health", 0, NULL, "show each link's width, speed, MTU and errors", OPTION_FLAG,
-	 ARGUMENT(health)},
-	{"interval", 'i', "SECONDS", "sample twice: rising errors, load and congestion",
-	 OPTION_TEXT, ARGUMENT(interval)},
-	{"threshold-file", 0, "FILE", "take the error thresholds from this file", OPTION_TEXT,
-	 ARGUMENT(thresholds_file)},
-	{"mlx-epi", 0, "BOOLEAN", "ask Mellanox ports whether QDR is FDR10 (true)", OPTION_TEXT,
-	 ARGUMENT(mlx_epi), .config_key = "MLX_EPI"},
-	{0},
-};
-
 static bool read_health_options(struct arguments *arguments, GError **error)
 {
 	if (!arguments->health)
-		return (!arguments->interval && !arguments->thresholds_file) ||
+		return (!arguments->links.interval && !arguments->links.thresholds_file) ||
 		       fail(error, STATUS_BAD_INPUT,
 			    "--interval and --threshold-file need --health");
-	if (g_ascii_strcasecmp(arguments->mlx_epi, "true") &&
-	    g_ascii_strcasecmp(arguments->mlx_epi, "false"))
-		return fail(error, STATUS_BAD_INPUT,
-			    "--mlx-epi, or MLX_EPI in ibdiag.conf, is true or "
-			    "false, not \"%.80s\"",
-			    arguments->mlx_epi);
-	arguments->report.thresholds = &arguments->thresholds;
-	arguments->report.skips_fdr10 = g_ascii_strcasecmp(arguments->mlx_epi, "true");
-	return interval_parse(arguments->interval, &arguments->report.interval_us, error) &&
-	       thresholds_read(arguments->thresholds_file, &arguments->thresholds, error);
+	arguments->report.thresholds = &arguments->links.thresholds;
+	return health_settings_read(&arguments->links, &arguments->files, error);
 }
 
-static bool read_pairs(const struct arguments *arguments, char **operands, struct pair_list *list,
+static bool read_pairs(struct arguments *arguments, char **operands, struct pair_list *list,
 		       GError **error)
 {
+	operands = offline_check(&arguments->files, operands, arguments->report.ports_file ? 0 : 2,
+				 error);
+	if (!operands)
+		return false;
+
 	unsigned count = g_strv_length(operands);
 
 	if (arguments->batch.mlid && arguments->batch.all_lids)
@@ -94,6 +81,21 @@ static unsigned lanes_for(const struct arguments *arguments, const struct pair_l
 	return lanes;
 }
 
+static bool prepare_fabric(const struct arguments *arguments, struct fabric *fabric, GError **error)
+{
+	const char *file = fabric_files_first(&arguments->files);
+
+	health_settings_apply(&arguments->links, fabric);
+	if (arguments->batch.mlid && fabric->lacks & TOPIC_MULTICAST)
+		return fail(error, STATUS_BAD_INPUT,
+			    "%s has no multicast tables; a snapshot of the live fabric has", file);
+	if (!arguments->batch.mlid && fabric->lacks & TOPIC_ROUTES)
+		return fail(error, STATUS_BAD_INPUT, "%s has no routes; %s", file,
+			    arguments->files.snapshot ? "save a snapshot that has"
+						      : "add --routes");
+	return true;
+}
+
 static bool trace(void *context, char **operands, struct output *output, enum status *status,
 		  GError **error)
 {
@@ -107,8 +109,9 @@ static bool trace(void *context, char **operands, struct output *output, enum st
 
 	bool done = read_health_options(arguments, error) &&
 		    read_pairs(arguments, operands, list, error) &&
-		    session_open(&session, settings, lanes_for(arguments, list), error) &&
-		    session_find_origin(&session, error) &&
+		    session_start(&session, settings, &arguments->files, lanes_for(arguments, list),
+				  NULL, error) &&
+		    prepare_fabric(arguments, session.fabric, error) &&
 		    trace_report(session.fabric, list, arguments->batch, &arguments->report, output,
 				 status, error);
 
@@ -119,10 +122,11 @@ static bool trace(void *context, char **operands, struct output *output, enum st
 
 int main(int argc, char **argv)
 {
-	struct arguments arguments = {.settings = DEFAULT_SETTINGS, .mlx_epi = "true"};
+	struct arguments arguments = {.settings = DEFAULT_SETTINGS};
 	const struct option_group groups[] = {
 		{"Tracing", trace_options, &arguments},
-		{"Link health", health_options, &arguments},
+		{"Link health, with --health", health_options, &arguments.links},
+		{"Offline", offline_options, &arguments.files},
 		{"Addresses", address_options, &arguments.settings},
 		{"Local port", local_port_options, &arguments.settings},
 		{"Requests", mad_options, &arguments.settings},
@@ -143,6 +147,8 @@ int main(int argc, char **argv)
 			    "  ibtracert --only-failed --ports-file job.ports\n",
 		.groups = groups,
 	};
+	int status = command_main(&command, argc, argv, trace, &arguments);
 
-	return command_main(&command, argc, argv, trace, &arguments);
+	offline_clear(&arguments.files);
+	return status;
 }

@@ -21,8 +21,6 @@ static void attach_wire(struct session *session, unsigned lanes)
 
 	if (lanes & 1U << LANE_SA && gsi->state == PORT_ACTIVE)
 		sa.at.lid = settings->sm_lid ? settings->sm_lid : gsi->sm_lid;
-	session->fabric = fabric_new();
-	session->fabric->name_map = session->name_map;
 	session->wire = wire_attach(session->fabric, session->transport, &config, &sa);
 }
 
@@ -32,17 +30,24 @@ static void find_origin(struct fabric *fabric, G_GNUC_UNUSED void *context,
 	need_origin(fabric);
 }
 
+bool session_begin(struct session *session, const struct settings *settings, GError **error)
+{
+	*session = (struct session){.settings = settings, .started_at = g_get_monotonic_time()};
+	session->fabric = fabric_new();
+	session->fabric->name_map = session->name_map = name_map_load(settings->name_map, error);
+	return session->name_map;
+}
+
 bool session_open(struct session *session, const struct settings *settings, unsigned lanes,
 		  GError **error)
 {
 	const struct port_wish wish = {settings->ca, settings->port, lanes != 1U << LANE_SMP};
 	const struct local_port *port = &session->local.smi;
 
-	*session = (struct session){.settings = settings, .started_at = g_get_monotonic_time()};
 	if (settings->debug > 1)
 		umad_debug(1);
-	session->name_map = name_map_load(settings->name_map, error);
-	if (!session->name_map || !local_port_choose(&wish, &session->local, error))
+	if (!session_begin(session, settings, error) ||
+	    !local_port_choose(&wish, &session->local, error))
 		return false;
 	if (settings->verbosity)
 		complain("using %s port %u (%s)", port->device, port->number,

@@ -17,6 +17,9 @@ struct session {
 
 enum { ALL_LANES = (1 << LANE_COUNT) - 1 };
 
+/* With an empty model and no port. Close the session even if this fails. */
+bool session_begin(struct session *session, const struct settings *settings, GError **error);
+
 /* "lanes" has a bit for each enum mad_lane to use. Close the session even if this fails. */
 bool session_open(struct session *session, const struct settings *settings, unsigned lanes,
 		  GError **error);

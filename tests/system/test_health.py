@@ -186,7 +186,7 @@ def test_multicast_path(triangle):
 
 def test_each_agent_is_asked_its_capabilities_once(tree):
     result, counts = tree.run_counted(IBTRACERT, "--health", *PAIR)
-    assert (result.returncode, counts["pma"], counts["sets"]) == (0, 7 + 12 * 2, 0)
+    assert (result.returncode, counts["pma"], counts["sets"]) == (0, 7 + 12, 0)
 
 
 def test_colour(triangle):
