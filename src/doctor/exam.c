@@ -52,7 +52,7 @@ bool exam_diagnose(struct exam *exam, GError **error)
 	diagnoses_init(&exam->diagnoses, fabric);
 	outages_find(&exam->outages, fabric, &exam->roster);
 	if (exam_covers(exam, TOPIC_ROUTES)) {
-		all_pairs_check(&exam->routes, fabric, &exam->roster, exam->outages.missing_lids,
+		all_pairs_check(&exam->routes, fabric, &exam->roster, &exam->outages.missing,
 				&exam->causes);
 		if (!check_credit_loops(exam, error))
 			return false;

@@ -85,6 +85,10 @@ const char *diagnosis_advice(const struct exam *exam, const struct diagnosis *di
 	if (diagnosis->ailment == AILMENT_CREDIT_LOOP && exam->loop_certainty != LOOP_CERTAIN)
 		return "nothing, if the routing engine avoids deadlock by VLs (lash, dfsssp, "
 		       "torus-2QoS, nue); otherwise use one that is free of it, such as updn";
+	if (diagnosis->symptom && diagnosis->symptom->symptom == SYMPTOM_ERRORS &&
+	    exam->health.has_interval)
+		return "if they rise, reseat or replace the cable; clear old ones with perfquery "
+		       "-R";
 	if (advice[diagnosis->ailment])
 		return advice[diagnosis->ailment];
 	return diagnosis->symptom ? advise_on_symptom(diagnosis->symptom)

@@ -24,6 +24,7 @@ struct sweep {
 	struct descent descent;
 	GArray *senders;
 	struct senders **by_port;
+	bool leads_to_host;  /* of the current destination */
 	GHashTable *counted; /* the causes and senders that this destination's LIDs have met */
 };
 
@@ -32,10 +33,9 @@ static struct senders *senders_at(const struct sweep *sweep, unsigned index)
 	return &g_array_index(sweep->senders, struct senders, index);
 }
 
-static void count_harm(struct cause_group *group, const struct port *destination, size_t routes)
+static void count_harm(const struct sweep *sweep, struct cause_group *group, size_t routes)
 {
-	*(!destination || port_is_host(destination) ? &group->tally.pairs
-						    : &group->switch_routes) += routes;
+	*(sweep->leads_to_host ? &group->tally.pairs : &group->switch_routes) += routes;
 }
 
 static void count_verdict(struct all_pairs *result, const struct port *destination,
@@ -166,7 +166,7 @@ static void count_faults(struct sweep *sweep, struct port *owner, uint16_t lid)
 		senders->verdict = MAX(senders->verdict, verdict_of(fault));
 		examples_add(&fault->lids, lid);
 		if (is_first_meeting(sweep, owner, i, fault))
-			count_harm(fault, owner, senders->others);
+			count_harm(sweep, fault, senders->others);
 	}
 }
 
@@ -234,7 +234,7 @@ static void check_without_lid(struct sweep *sweep, struct port *destination)
 
 	for (unsigned i = 0; i < sweep->senders->len; i++) {
 		senders_at(sweep, i)->verdict = verdict_of(group);
-		count_harm(group, destination, senders_at(sweep, i)->others);
+		count_harm(sweep, group, senders_at(sweep, i)->others);
 	}
 }
 
@@ -256,6 +256,7 @@ static void check_destinations(struct sweep *sweep, const GPtrArray *destination
 		const struct senders *own = sweep->by_port[destination->index];
 
 		begin_destination(sweep, destination);
+		sweep->leads_to_host = port_is_host(destination);
 		if (!port_known_lid(destination))
 			check_without_lid(sweep, destination);
 		for (unsigned offset = 0; offset < port_known_lid_count(destination); offset++) {
@@ -268,6 +269,14 @@ static void check_destinations(struct sweep *sweep, const GPtrArray *destination
 			count_verdict(sweep->result, destination, senders_at(sweep, j)->verdict,
 				      senders_at(sweep, j)->others);
 	}
+}
+
+static void check_missing(struct sweep *sweep, const GArray *lids, bool of_hosts)
+{
+	begin_destination(sweep, NULL);
+	sweep->leads_to_host = of_hosts;
+	for (unsigned i = 0; i < lids->len; i++)
+		check_lid(sweep, g_array_index(lids, uint16_t, i), NULL);
 }
 
 static void collect_loads(const struct sweep *sweep)
@@ -286,7 +295,7 @@ static void collect_loads(const struct sweep *sweep)
 }
 
 void all_pairs_check(struct all_pairs *result, struct fabric *fabric, const struct roster *roster,
-		     const GArray *missing_lids, struct causes *causes)
+		     const struct missing_lids *missing, struct causes *causes)
 {
 	uint64_t hosts = roster->hosts->len;
 	struct sweep sweep = {
@@ -310,9 +319,8 @@ void all_pairs_check(struct all_pairs *result, struct fabric *fabric, const stru
 	check_destinations(&sweep, roster->hosts);
 	check_destinations(&sweep, roster->switches);
 	check_destinations(&sweep, roster->aggregators);
-	begin_destination(&sweep, NULL);
-	for (unsigned i = 0; i < missing_lids->len; i++)
-		check_lid(&sweep, g_array_index(missing_lids, uint16_t, i), NULL);
+	check_missing(&sweep, missing->of_hosts, true);
+	check_missing(&sweep, missing->of_switches, false);
 	collect_loads(&sweep);
 	descent_clear(&sweep.descent);
 	g_array_unref(sweep.senders);

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "route/causes.h"
-#include "route/roster.h"
+#include "route/outage.h"
 
 /* What leaves by one port, on the routes between hosts that arrive. */
 struct load {
@@ -34,5 +34,5 @@ struct all_pairs {
  * the missing LIDs, which no port has, count as pairs of the link that they end at.
  */
 void all_pairs_check(struct all_pairs *result, struct fabric *fabric, const struct roster *roster,
-		     const GArray *missing_lids, struct causes *causes);
+		     const struct missing_lids *missing, struct causes *causes);
 void all_pairs_clear(struct all_pairs *result);

@@ -154,6 +154,43 @@ static void outage_free(void *data)
 	g_free(outage);
 }
 
+/* Every neighbour sends a switch's own LID straight to it. Any that ties would count the same. */
+static uint16_t guess_switch_lid(const struct survey *survey, const struct outage *outage)
+{
+	unsigned most_votes = 0;
+	uint16_t best = 0;
+
+	for (unsigned i = 0; outage->ports->len > 1 && i < outage->missing_lids->len; i++) {
+		uint16_t lid = g_array_index(outage->missing_lids, uint16_t, i);
+		unsigned votes = 0;
+
+		for (unsigned j = 0; j < outage->ports->len; j++)
+			votes += !!routed_to(survey, ((struct port *)outage->ports->pdata[j])->node,
+					     lid);
+		best = votes > most_votes ? lid : best;
+		most_votes = MAX(most_votes, votes);
+	}
+	return best;
+}
+
+/* The missing hosts are taken to have the LMC of the others, and count by their base LIDs. */
+static void sort_missing_lids(const struct survey *survey, const struct outage *outage,
+			      struct missing_lids *missing)
+{
+	const GPtrArray *hosts = survey->roster->hosts;
+	unsigned range = hosts->len ? port_lid_count(hosts->pdata[0]) : 1;
+	uint16_t switch_lid = guess_switch_lid(survey, outage);
+
+	for (unsigned i = 0; i < outage->missing_lids->len; i++) {
+		uint16_t lid = g_array_index(outage->missing_lids, uint16_t, i);
+
+		if (lid == switch_lid)
+			g_array_append_val(missing->of_switches, lid);
+		else if (lid % range == 0 || !survey->by_lid[lid - lid % range])
+			g_array_append_val(missing->of_hosts, lid);
+	}
+}
+
 static void collect(const struct survey *survey, struct outages *outages)
 {
 	for (unsigned i = 0; i < survey->dead_ends->len; i++) {
@@ -175,8 +212,9 @@ static void collect(const struct survey *survey, struct outages *outages)
 			continue;
 		g_array_append_val(leader_of(survey->by_lid[lid])->outage->missing_lids,
 				   (uint16_t){lid});
-		g_array_append_val(outages->missing_lids, (uint16_t){lid});
 	}
+	for (unsigned i = 0; i < outages->all->len; i++)
+		sort_missing_lids(survey, outages->all->pdata[i], &outages->missing);
 }
 
 void outages_find(struct outages *outages, struct fabric *fabric, const struct roster *roster)
@@ -185,7 +223,8 @@ void outages_find(struct outages *outages, struct fabric *fabric, const struct r
 				g_new0(struct dead_end *, fabric->ports->len),
 				g_new0(struct dead_end *, MAX_UNICAST_LID + 1)};
 
-	*outages = (struct outages){g_ptr_array_new_with_free_func(outage_free), lid_list_new()};
+	*outages = (struct outages){g_ptr_array_new_with_free_func(outage_free),
+				    {lid_list_new(), lid_list_new()}};
 	for (unsigned i = 0; i < roster->switches->len; i++)
 		survey_switch(&survey, ((struct port *)roster->switches->pdata[i])->node);
 	join_by_missing_lids(&survey, false);
@@ -200,5 +239,6 @@ void outages_find(struct outages *outages, struct fabric *fabric, const struct r
 void outages_clear(struct outages *outages)
 {
 	g_clear_pointer(&outages->all, g_ptr_array_unref);
-	g_clear_pointer(&outages->missing_lids, g_array_unref);
+	g_clear_pointer(&outages->missing.of_hosts, g_array_unref);
+	g_clear_pointer(&outages->missing.of_switches, g_array_unref);
 }

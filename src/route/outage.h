@@ -12,9 +12,14 @@ struct outage {
 	bool is_one_cable;    /* the two ports route each other's switch */
 };
 
+/* Those that the tables route and no port has. */
+struct missing_lids {
+	GArray *of_hosts, *of_switches;
+};
+
 struct outages {
 	GPtrArray *all;
-	GArray *missing_lids;
+	struct missing_lids missing;
 };
 
 /* Leaves out the ports that are down and in no table: those are simply unused. */

@@ -28,6 +28,8 @@ struct listing {
 	GHashTable *by_guid;
 	uint8_t next_info[MAD_PAYLOAD_BYTES]; /* from the lines above a node's */
 	uint64_t origin_guid, origin_port_guid;
+	bool lists_vports; /* ibdiagnet adds a port's virtual ports, in lines that look like links
+			    */
 	const char *file;
 };
 
@@ -35,7 +37,9 @@ static void read_heading(struct listing *listing, const char *text)
 {
 	uint64_t value;
 
-	if (scan_word(&text, "vendid=") && scan_number(&text, 16, 0xffffff, &value))
+	if (scan_word(&text, "vPorts"))
+		listing->lists_vports = true;
+	else if (scan_word(&text, "vendid=") && scan_number(&text, 16, 0xffffff, &value))
 		mad_set_field(listing->next_info, 0, IB_NODE_VENDORID_F, value);
 	else if (scan_word(&text, "devid=") && scan_number(&text, 16, UINT16_MAX, &value))
 		mad_set_field(listing->next_info, 0, IB_NODE_DEVID_F, value);
@@ -71,6 +75,7 @@ static bool add_node(struct listing *listing, const struct node_line *parsed,
 	mad_set_field(node->info, 0, IB_NODE_TYPE_F, parsed->type);
 	mad_set_field(node->info, 0, IB_NODE_NPORTS_F, parsed->port_count);
 	mad_set_field64(node->info, 0, IB_NODE_GUID_F, parsed->guid);
+	listing->lists_vports = false;
 	g_ptr_array_add(listing->nodes, node);
 	g_hash_table_insert(listing->by_guid, &node->line.guid, node);
 	return true;
@@ -95,11 +100,18 @@ static bool add_link(struct listing *listing, const struct link_line *parsed,
 /* Whatever else a terminal or a grouped listing has is passed over. */
 static bool read_line(void *context, struct typed_line *line, GError **error)
 {
+	struct listing *listing = context;
 	struct node_line node;
 	struct link_line link;
 	enum line_match as_link = link_line_parse(line->text, &link);
 	enum line_match as_node = node_line_parse(line->text, &node);
 
+	/* If this loses a real link, its other end will tell. */
+	if (as_link && listing->lists_vports) {
+		if (as_link == LINE_READ)
+			add_link(listing, &link, line, NULL);
+		return true;
+	}
 	if (as_link == LINE_BROKEN || as_node == LINE_BROKEN)
 		return typed_line_refuse(
 			line, error,
@@ -107,10 +119,10 @@ static bool read_line(void *context, struct typed_line *line, GError **error)
 			"ports; if the line was wrapped or cut, save the output again",
 			as_link ? "link" : "node");
 	if (as_link)
-		return add_link(context, &link, line, error);
+		return add_link(listing, &link, line, error);
 	if (as_node)
-		return add_node(context, &node, line, error);
-	read_heading(context, line->text);
+		return add_node(listing, &node, line, error);
+	read_heading(listing, line->text);
 	return true;
 }
 

@@ -16,6 +16,7 @@ TOUR = [
     ("ibtracert --only-failed --ports-file $PORTS | sed -n '/pairs processed/,$p'", 1),
     ("ibtracert --health node8 node66", 1),
     ("perfquery -a leaf16 1-4 SymbolErrorCounter,PortRcvErrors", 0),
+    ("ibdoctor", 1),
 ]
 
 

@@ -45,8 +45,9 @@ class Simulator:
     """A context manager. sm is "once" (configure and exit), "running" or "none"."""
 
     def __init__(self, topology: Topology | Path, sm: str = "once", lmc: int = 0,
-                 host: str = "") -> None:
+                 host: str = "", sm_options: Iterable[str] = ()) -> None:
         self.plan, self.sm, self.lmc, self.host = topology, sm, lmc, host
+        self.sm_options = sm_options
         self.processes: list[subprocess.Popen[bytes]] = []
         self.commands_sent = 0
 
@@ -106,7 +107,7 @@ class Simulator:
         (self.directory / "opensm.conf").touch()
         self.opensm = self._spawn(
             "opensm-console.log", find_opensm(), "-F", "opensm.conf", "-f",
-            self.directory / "opensm.log", "-d2", "-s", 0, "-l", self.lmc,
+            self.directory / "opensm.log", "-d2", "-s", 0, "-l", self.lmc, *self.sm_options,
             *(["-o"] if self.sm == "once" else []), env=self.environment(folders),
             stdin=subprocess.DEVNULL)
         if self.sm == "once":
@@ -180,6 +181,13 @@ class Simulator:
         """With no SM running, the link stays in Init."""
         self.console(f'Unlink "{node.key}"[{port}]', f'ReLink "{node.key}"[{port}]')
 
+    def plug(self, a: Node, a_port: int, b: Node, b_port: int) -> None:
+        self.console(f'Link "{a.key}"[{a_port}] "{b.key}"[{b_port}]')
+
+    def sweep(self) -> None:
+        """Runs an SM that has exited once more, on the fabric as it is now."""
+        self._start_sm()
+
     def mute(self, nodes: Iterable[Node], attribute: int = 0) -> None:
         only = f" {attribute}" if attribute else ""
         self.console(*(f'Error "{node.key}" 100{only}' for node in nodes))
@@ -201,6 +209,9 @@ class Simulator:
 
     def set_port_state(self, node: Node, port: int, state: int) -> None:
         self.patch(node, PORT_INFO, port, 32, bytes([state]))
+
+    def set_lid(self, node: Node, lid: int) -> None:
+        self.patch(node, PORT_INFO, min(node.lids), 16, lid.to_bytes(2, "big"))
 
     def set_multicast(self, switch: Node, ports: Iterable[int]) -> None:
         mask = sum(1 << port for port in ports)

@@ -12,6 +12,7 @@ import pytest
 from lab.simulator import BUILD, STOCK
 
 IBTRACERT, PERFQUERY = BUILD / "bin" / "ibtracert", BUILD / "bin" / "perfquery"
+IBDOCTOR = BUILD / "bin" / "ibdoctor"
 REAL_FABRICS = ["ufm-lab-2021.topo", "stage-2014.topo", "avakas.topo", "dgx-ndr-2025.topo",
                 "selene-compute-2021.topo"]
 
@@ -99,12 +100,32 @@ class Records:
         assert self.summary["type"] == "summary"
 
     @property
+    def kinds(self):
+        return [finding["kind"] for finding in self.findings]
+
+    @property
     def pairs(self):
         return [(trace["src"]["lid"], trace["dst"]["lid"]) for trace in self.traces]
 
 
 def trace_json(fabric, *args, **options):
     return Records(trace(fabric, "--json", *args, **options).stdout)
+
+
+def doctor(fabric, *args, **options):
+    return run(fabric, IBDOCTOR, *args, **options)
+
+
+def doctor_json(fabric, *args, **options):
+    return Records(doctor(fabric, "--json", *args, **options).stdout)
+
+
+def offline(program, *args, status=0, **options):
+    """With no simulator, so no device."""
+    result = subprocess.run([program, *map(str, words(args))], capture_output=True, text=True,
+                            timeout=120, **options)
+    assert result.returncode == status, result.stdout[-2000:] + result.stderr
+    return result
 
 
 def end(node, port):

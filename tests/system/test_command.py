@@ -31,7 +31,7 @@ def test_version():
     assert result.returncode == 0 and re.fullmatch(r"ibtracert \(ibscope\) [\d.]+\n", result.stdout)
 
 
-@pytest.mark.parametrize("command", ["ibtracert", "perfquery"])
+@pytest.mark.parametrize("command", ["ibdoctor", "ibtracert", "perfquery"])
 def test_installed_manual_has_every_option(tmp_path, command):
     subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path], check=True)
     page = (tmp_path / f"share/man/man8/{command}.8").read_text().replace("\\-", "-")

@@ -145,23 +145,6 @@ static const struct verdict *trace_all(struct toy_fabric *toy, struct run *run)
 	return (const struct verdict *)(void *)run->verdicts->data;
 }
 
-static void plant_fault(struct toy_fabric *toy, int switches)
-{
-	struct toy_node *node = &toy->nodes[g_rand_int_range(toy->random, 1, switches + 1)];
-	unsigned port = g_rand_int_range(toy->random, 1, 5);
-	unsigned lid = g_rand_int_range(toy->random, 1, (int)toy->count + 1);
-	int kind = g_rand_int_range(toy->random, 0, 8);
-
-	if (kind < 2 && node->ports[port].peer)
-		toy_set_link_state(node, port, kind ? PORT_DOWN : PORT_INIT);
-	else if (kind == 2)
-		toy->nodes[lid - 1].is_mute = lid > 1;
-	else if (kind == 3)
-		node->top = lid;
-	else
-		node->lft[lid] = kind == 4 ? 250 + port + 1 : port - 1;
-}
-
 /* With heavy loss a trace may stay unchecked or find a node silent, but is never otherwise wrong.
  */
 static void check_random_fabric(uint32_t seed, double loss, GHashTable *kinds_seen)
@@ -173,7 +156,7 @@ static void check_random_fabric(uint32_t seed, double loss, GHashTable *kinds_se
 
 	toy_generate(toy, switches, g_rand_int_range(toy->random, 2, 4 * switches));
 	for (unsigned fault = 0; fault < seed % 8; fault++)
-		plant_fault(toy, switches);
+		toy_plant_fault(toy, switches);
 	mark_reachable(toy, reachable);
 	for (unsigned pair = 0; pair < toy->count * toy->count; pair++)
 		add_pair(&run, seed % 3 ? "" : "n", pair / toy->count + 1, pair % toy->count + 1);

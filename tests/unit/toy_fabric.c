@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+enum { IS_SM = 0x2 };
+
 struct toy_fabric *toy_new(uint32_t seed)
 {
 	struct toy_fabric *toy = g_new0(struct toy_fabric, 1);
@@ -28,6 +30,7 @@ struct toy_node *toy_add(struct toy_fabric *toy, bool is_switch)
 	node->guid = UINT64_C(0x0002c90300000000) + node->lid;
 	node->is_switch = is_switch;
 	node->top = TOY_NODES;
+	node->mtu_code = TOY_MTU_CODE;
 	memset(node->lft, LFT_NO_ROUTE, sizeof(node->lft));
 	for (unsigned number = 1; number <= TOY_PORTS; number++)
 		node->ports[number].state = PORT_DOWN;
@@ -100,6 +103,23 @@ void toy_route(struct toy_fabric *toy)
 	}
 }
 
+void toy_plant_fault(struct toy_fabric *toy, unsigned switches)
+{
+	struct toy_node *node = &toy->nodes[g_rand_int_range(toy->random, 1, (int)switches + 1)];
+	unsigned port = g_rand_int_range(toy->random, 1, 5);
+	unsigned lid = g_rand_int_range(toy->random, 1, (int)toy->count + 1);
+	int kind = g_rand_int_range(toy->random, 0, 8);
+
+	if (kind < 2 && node->ports[port].peer)
+		toy_set_link_state(node, port, kind ? PORT_DOWN : PORT_INIT);
+	else if (kind == 2)
+		toy->nodes[lid - 1].is_mute = lid > 1;
+	else if (kind == 3)
+		node->top = lid;
+	else
+		node->lft[lid] = kind == 4 ? 250 + port + 1 : port - 1;
+}
+
 /* Returns the node at the end of the SMP's directed route, or NULL if it is lost on the way. */
 static const struct toy_node *travel(const struct toy_fabric *toy, const uint8_t *smp,
 				     unsigned *entry)
@@ -139,11 +159,20 @@ static void answer(const struct toy_node *node, unsigned entry, unsigned attribu
 		g_snprintf((char *)data, DESCRIPTION_BYTES, "n%u", node->lid);
 		break;
 	case IB_ATTR_PORT_INFO:
-		mad_set_field(data, 0, IB_PORT_LID_F, node->is_switch && modifier ? 0 : node->lid);
+		mad_set_field(data, 0, IB_PORT_LID_F,
+			      (node->is_switch && modifier) || node->hides_lid ? 0 : node->lid);
+		mad_set_field64(data, 0, IB_PORT_MKEY_F, TOY_KEY);
+		mad_set_field(data, 0, IB_PORT_NEIGHBOR_MTU_F, node->mtu_code);
+		mad_set_field(data, 0, IB_PORT_MTU_CAP_F, TOY_MTU_CODE);
+		mad_set_field(data, 0, IB_PORT_CAPMASK_F, node->sm_state ? IS_SM : 0);
 		mad_set_field(data, 0, IB_PORT_STATE_F, node->ports[modifier].state);
 		mad_set_field(data, 0, IB_PORT_PHYS_STATE_F,
 			      node->ports[modifier].state == PORT_DOWN ? PHYSICAL_POLLING
 								       : PHYSICAL_LINK_UP);
+		break;
+	case IB_ATTR_SMINFO:
+		mad_set_field64(data, 0, IB_SMINFO_KEY_F, TOY_KEY);
+		mad_set_field(data, 0, IB_SMINFO_STATE_F, node->sm_state);
 		break;
 	case IB_ATTR_SWITCH_INFO:
 		mad_set_field(data, 0, IB_SW_LINEAR_FDB_CAP_F, sizeof(node->lft));

@@ -4,7 +4,8 @@
 #include "fabric/model.h"
 #include "scripted_transport.h"
 
-enum { TOY_NODES = 512, TOY_PORTS = 24 };
+enum { TOY_NODES = 512, TOY_PORTS = 24, TOY_MTU_CODE = 5 };
+#define TOY_KEY UINT64_C(0x7365637265742121) /* "secret!!", as M_Key and SM_Key */
 
 struct toy_port {
 	struct toy_node *peer;
@@ -15,7 +16,9 @@ struct toy_port {
 struct toy_node {
 	uint64_t guid;
 	uint16_t lid, top;
-	bool is_switch, is_mute;
+	bool is_switch, is_mute, hides_lid;
+	enum sm_state sm_state; /* 0 if it runs none */
+	uint8_t mtu_code;
 	uint8_t claimed_type; /* 0 for the truth */
 	struct toy_port ports[TOY_PORTS + 1];
 	uint8_t lft[TOY_NODES + LFT_BLOCK_LIDS];
@@ -44,6 +47,9 @@ void toy_generate(struct toy_fabric *toy, unsigned switches, unsigned hosts);
 
 /* Fills the tables with shortest paths. */
 void toy_route(struct toy_fabric *toy);
+
+/* A dead link or node, or a wrong table, in a generated fabric. */
+void toy_plant_fault(struct toy_fabric *toy, unsigned switches);
 
 /* A responder for scripted_transport_new(). */
 void toy_respond(void *fabric, struct exchange *exchange);
