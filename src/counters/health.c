@@ -3,6 +3,7 @@
 #include "fabric/names.h"
 #include "fabric/solve.h"
 #include "route/roster.h"
+#include "route/unicast.h"
 
 /*
  * A tick has no standard length. Recent switches count one for each 8 bytes that they could not
@@ -156,10 +157,29 @@ static void judge(const struct health *health, struct link_health *link)
 	}
 }
 
+/* Whether a query may get there and its reply back. Void if a fact was missed. */
+static bool may_reach(struct fabric *fabric, struct port *port)
+{
+	struct port *ends[] = {fabric->origin, port_addressed(port)};
+	struct path path;
+
+	for (unsigned from = 0; from < 2 && port_known_lid(ends[0]); from++) {
+		unicast_walk(fabric, ends[from], port_known_lid(ends[!from]), WALK_CHECK, &path);
+		if (path.fault.cause && finding_is_fault(&path.fault))
+			return false;
+	}
+	return true;
+}
+
 static void read_end(const struct health *health, struct fabric *fabric, struct link_end *end)
 {
 	need_label(fabric, end->port);
 	end->is_read = port_known_lid(end->port) && !(fabric->lacks & TOPIC_COUNTERS);
+
+	size_t mark = fabric->misses;
+
+	if (end->is_read && health->checks_routes && !end->source.agent)
+		end->is_read = may_reach(fabric, end->port) && !facts_missed_since(fabric, mark);
 	if (end->is_read)
 		end->source = (struct counter_source){
 			fabric_agent(fabric, port_known_lid(end->port)), end->port->number,

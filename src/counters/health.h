@@ -41,10 +41,11 @@ struct link_health {
 	struct link_finding findings[1 + 2 * 3];
 };
 
-/* Set the first two members, and zero the rest. */
+/* Set the first three members, and zero the rest. */
 struct health {
 	const struct thresholds *thresholds;
 	bool has_interval;
+	bool checks_routes; /* and sends no query that a switch would drop, and count as an error */
 	unsigned round;
 	GPtrArray *links, *by_port;
 };

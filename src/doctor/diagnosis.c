@@ -80,6 +80,7 @@ static int compare_harm(const void *first, const void *second)
 	const int orders[] = {
 		(int)a->severity - (int)b->severity,
 		descending(broken_pairs(a), broken_pairs(b)),
+		diagnosis_still_carries(a) - diagnosis_still_carries(b),
 		descending(a->pairs, b->pairs),
 		descending(a->multicast_members, b->multicast_members),
 		descending(a->switch_routes, b->switch_routes),

@@ -74,7 +74,7 @@ void diagnosis_claim(struct diagnoses *diagnoses, struct diagnosis *diagnosis,
 /* Whether its pairs get through, as over a slow link. */
 bool diagnosis_still_carries(const struct diagnosis *diagnosis);
 
-/* By severity, then by the pairs that are broken, then by those that are carried. */
+/* By severity, then by the pairs that are broken; last what still carries its pairs. */
 void diagnoses_rank(struct diagnoses *diagnoses);
 
 /* The name in the JSON output, such as "link-down". */

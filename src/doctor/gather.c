@@ -144,7 +144,8 @@ bool exam_gather(struct exam *exam, GError **error)
 	if (!fabric_solve(fabric, &(struct jobs){1, discover, show_progress, &gathering}, error))
 		return false;
 	roster_init(&exam->roster, fabric);
-	exam->health = (struct health){exam->thresholds, .has_interval = fabric->interval_us};
+	exam->health = (struct health){exam->thresholds, .has_interval = fabric->interval_us,
+				       .checks_routes = exam_covers(exam, TOPIC_ROUTES)};
 	add_links(&exam->health, fabric, &exam->roster);
 	if (exam->baseline.fabric)
 		recall_counters(exam);

@@ -74,7 +74,7 @@ static void append_hidden(const GArray *counts, GString *to)
 		if (!count->hidden)
 			continue;
 		append_separator(", ", list);
-		g_string_append_printf(list, "%u %s", count->hidden, count->kind);
+		g_string_append_printf(list, "%s (%u)", count->kind, count->hidden);
 	}
 	if (list->len)
 		g_string_append_printf(to, "* and more, which --all shows: %s\n", list->str);

@@ -211,6 +211,12 @@ def test_unreadable_counters(triangle):
     assert finding["unchecked"] and finding["ports"] == [end(triangle["node3"], 1)]
 
 
+def test_queries_into_a_broken_route_raise_no_errors(triangle):
+    triangle.set_route(triangle["s1"], triangle["node3"].lid, 255)
+    for _ in range(2):
+        assert doctor_json(triangle, "--skip", "sm", status=1).kinds == ["no-route", "no-response"]
+
+
 def test_duplicate_lid(triangle):
     triangle.set_lid(triangle["node3"], triangle["node4"].lid)
     finding = only_finding(triangle, *ROUTES_ONLY)
@@ -227,7 +233,7 @@ def test_text_is_one_screen_until_all_is_asked_for(tree):
     for n in range(20):
         tree.set_counter(tree[f"node{n}"], 1, "SymbolErrorCounter", 7)
     brief = doctor(tree, "--skip", "sm", status=1).stdout
-    assert len(brief.splitlines()) <= 24 and "--all shows: 17 errors" in brief
+    assert len(brief.splitlines()) <= 24 and "--all shows: errors (17)" in brief
     assert doctor(tree, "--skip", "sm", "--all", status=1).stdout.count("SymbolError") == 20
 
 

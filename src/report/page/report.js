@@ -142,7 +142,7 @@ function drawBadges() {
 function drawLabels(tiers) {
   return tiers.flatMap((tier, level) => [
     shape("text", {x: 0, y: tier[0].y + 4}, [`tier ${level + 1}: ${tier.length}`]),
-    ...tier.filter(node => node.room > 6.5 * node.name.length).map(node =>
+    ...(tier.every(node => node.room > 6.5 * node.name.length) ? tier : []).map(node =>
       shape("text", {x: node.x, y: node.y + 16, "text-anchor": "middle"}, [node.name]))]);
 }
 
