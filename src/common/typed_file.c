@@ -71,18 +71,20 @@ static void strip_escapes(GString *text)
 	g_string_truncate(text, out - text->str);
 }
 
+enum { BLOCK_BYTES = 16 * 1024 };
+
 struct reader {
 	FILE *stream;
 	bool is_dump;
 	uint64_t bytes_read;
 	const char *next, *end;
-	char block[MAX_LINE_BYTES + 1];
+	char block[BLOCK_BYTES + 1];
 };
 
 static int peek(struct reader *reader)
 {
 	if (reader->next == reader->end) {
-		size_t length = fread(reader->block, 1, MAX_LINE_BYTES, reader->stream);
+		size_t length = fread(reader->block, 1, BLOCK_BYTES, reader->stream);
 
 		reader->block[length] = '\0';
 		reader->bytes_read += length;
@@ -184,12 +186,8 @@ static bool read_file(const char *path, const char *what, bool is_dump, typed_li
 		return fail(error, STATUS_BAD_INPUT, "cannot open the %s %s: %s", what, path,
 			    g_strerror(errno));
 
-	g_autofree struct reader *reader = g_new0(struct reader, 1);
-
-	reader->stream = stream;
-	reader->is_dump = is_dump;
-
-	bool read = read_lines(reader, typed_file_name(path), handle, context, error);
+	struct reader reader = {stream, .is_dump = is_dump};
+	bool read = read_lines(&reader, typed_file_name(path), handle, context, error);
 
 	if (stream != stdin)
 		fclose(stream);

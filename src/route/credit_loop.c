@@ -20,15 +20,15 @@ static const struct turn *turn_of(const struct graph *graph, uint32_t number)
 static const struct turn *find_closing_turn(const struct graph *graph, uint32_t turn_count)
 {
 	enum __attribute__((packed)) state { UNSEEN, OPEN, DONE };
-	g_autofree enum state *states = g_new0(enum state, graph->port_count);
-	g_autofree uint32_t *untried =
-		g_memdup2(graph->first_from, graph->port_count * sizeof(uint32_t));
-	g_autofree uint32_t *stack = g_new(uint32_t, graph->port_count);
+	enum state *states = g_new0(enum state, graph->port_count);
+	uint32_t *untried = g_memdup2(graph->first_from, graph->port_count * sizeof(uint32_t));
+	uint32_t *stack = g_new(uint32_t, graph->port_count);
+	const struct turn *closing = NULL;
 
-	for (uint32_t start = 0; start < turn_count; start++) {
+	for (uint32_t start = 0; start < turn_count && !closing; start++) {
 		unsigned depth = states[graph->turns[start].first] == UNSEEN;
 
-		for (stack[0] = graph->turns[start].first; depth;) {
+		for (stack[0] = graph->turns[start].first; depth && !closing;) {
 			uint32_t port = stack[depth - 1];
 
 			states[port] = untried[port] ? OPEN : DONE;
@@ -41,19 +41,22 @@ static const struct turn *find_closing_turn(const struct graph *graph, uint32_t 
 
 			untried[port] = graph->next_alike[untried[port] - 1];
 			if (states[turn->second] == OPEN)
-				return turn;
+				closing = turn;
 			if (states[turn->second] == UNSEEN)
 				stack[depth++] = turn->second;
 		}
 	}
-	return NULL;
+	g_free(states);
+	g_free(untried);
+	g_free(stack);
+	return closing;
 }
 
 /* The shortest way from a trunk on a cycle back to itself, which is the easiest to read. */
 static GArray *shortest_cycle(const struct graph *graph, uint32_t start)
 {
-	g_autofree uint32_t *came_by = g_new0(uint32_t, graph->port_count);
-	g_autofree uint32_t *queue = g_new(uint32_t, graph->port_count + 1);
+	uint32_t *came_by = g_new0(uint32_t, graph->port_count);
+	uint32_t *queue = g_new(uint32_t, graph->port_count + 1);
 	GArray *cycle = g_array_new(FALSE, FALSE, sizeof(struct turn));
 	uint32_t port = start;
 
@@ -73,13 +76,15 @@ static GArray *shortest_cycle(const struct graph *graph, uint32_t start)
 		g_array_prepend_vals(cycle, turn_of(graph, came_by[port]), 1);
 		port = turn_of(graph, came_by[port])->first;
 	} while (port != start);
+	g_free(came_by);
+	g_free(queue);
 	return cycle;
 }
 
 GArray *credit_loop_find(const struct fabric *fabric, const GArray *turns)
 {
-	g_autofree uint32_t *first_from = g_new0(uint32_t, fabric->ports->len);
-	g_autofree uint32_t *next_alike = g_new(uint32_t, turns->len);
+	uint32_t *first_from = g_new0(uint32_t, fabric->ports->len);
+	uint32_t *next_alike = g_new(uint32_t, turns->len);
 	const struct graph graph = {(const void *)turns->data, fabric->ports->len, first_from,
 				    next_alike};
 
@@ -89,8 +94,11 @@ GArray *credit_loop_find(const struct fabric *fabric, const GArray *turns)
 	}
 
 	const struct turn *closing = find_closing_turn(&graph, turns->len);
+	GArray *cycle = closing ? shortest_cycle(&graph, closing->second) : NULL;
 
-	return closing ? shortest_cycle(&graph, closing->second) : NULL;
+	g_free(first_from);
+	g_free(next_alike);
+	return cycle;
 }
 
 /* The VL on which the route that makes this turn crosses one of its two trunks. */

@@ -161,8 +161,8 @@ bool cache_save(const struct fabric *fabric, const char *path, GError **error)
 			"text lacks; use --save",
 			path);
 
-	g_autofree ibnd_node_t *nodes = g_new0(ibnd_node_t, fabric->nodes->len);
-	g_autofree ibnd_port_t *ports = g_new0(ibnd_port_t, fabric->ports->len);
+	ibnd_node_t *nodes = g_new0(ibnd_node_t, fabric->nodes->len);
+	ibnd_port_t *ports = g_new0(ibnd_port_t, fabric->ports->len);
 	struct copy copy = {{.from_node = &nodes[fabric->origin->node->index]}, nodes, ports};
 
 	for (unsigned i = 0; i < fabric->nodes->len; i++)
@@ -175,5 +175,7 @@ bool cache_save(const struct fabric *fabric, const char *path, GError **error)
 
 	for (unsigned i = 0; i < fabric->nodes->len; i++)
 		g_free(nodes[i].ports);
+	g_free(nodes);
+	g_free(ports);
 	return saved;
 }

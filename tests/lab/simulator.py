@@ -252,7 +252,7 @@ class Simulator:
             node = node.links[hops[-1][1]][0]
         return hops
 
-    def ports_file(self, pairs: Iterable[tuple[object, object]], name: str = "ports") -> Path:
+    def ports_file(self, pairs: Iterable[tuple[object, ...]], name: str = "ports") -> Path:
         """Nodes stand for their LIDs."""
         path = self.directory / name
         path.write_text("".join(" ".join(str(getattr(end, "lid", end)) for end in pair) + "\n"

@@ -35,7 +35,8 @@ def test_healthy_fabric(simulate):
 def test_healthy_fabric_under_loss(simulate):
     fabric = simulate(topology.fat_tree(6), sm="running")
     for seed in range(10):
-        result, counts = fabric.run_counted(IBDOCTOR, env={"MADTAP_LOSS": 0.01, "MADTAP_SEED": seed})
+        lossy = {"MADTAP_LOSS": 0.01, "MADTAP_SEED": seed}
+        result, counts = fabric.run_counted(IBDOCTOR, env=lossy)
         assert counts["timeouts"] > 0
         assert result.stdout.endswith("\nHEALTHY: 0 errors, 0 warnings\n")
 

@@ -129,7 +129,8 @@ def test_bad_routes(kept, check, damage, says):
 
 @pytest.mark.parametrize("damage", [
     lambda text: text[:text.rindex("Unicast")], lambda text: text[:-400],
-    lambda text: text[:text.rindex("0x0010 ") + 8], lambda text: re.sub(r"0x0010 .*\n", "", text, 1),
+    lambda text: text[:text.rindex("0x0010 ") + 8],
+    lambda text: re.sub(r"0x0010 .*\n", "", text, 1),
     lambda text: re.sub(r"(?s)(.*)\n\d+ valid lids dumped \nUnicast", r"\1", text)])
 def test_what_a_dump_lacks_is_unchecked_and_no_fault(kept, check, damage):
     records = Records(check(kept.topology, damage(kept.healthy), status=3).stdout)

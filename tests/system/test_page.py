@@ -1,6 +1,7 @@
 """ibdoctor --html, in headless Chromium."""
 import html
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -14,10 +15,12 @@ HOSTILE = "</script><img src=x onerror=window.hacked=1><!--"
 PROBE = """<script>
 const texts = selector => [...document.querySelectorAll(selector)].map(e => e.textContent);
 const seen = {verdict: texts("#verdict"), findings: texts(".findings li"), count: texts("#count"),
-              nodes: texts("rect.node").length, marked: texts("rect.marked"), labels: texts("svg > text")};
+              nodes: texts("rect.node").length, marked: texts("rect.marked"),
+              labels: texts("svg > text")};
 search.value = WORDS;
 search.dispatchEvent(new Event("input"));
-Object.assign(seen, {found: texts("tbody tr"), hacked: !!window.hacked, images: document.images.length,
+Object.assign(seen, {found: texts("tbody tr"), hacked: !!window.hacked,
+                     images: document.images.length,
                      fetched: performance.getEntriesByType("resource").length});
 document.title = JSON.stringify(seen);
 </script>"""
@@ -27,7 +30,9 @@ def browse(page, words):
     """Returns what the page shows, and the rows that a search for these words leaves."""
     chromium = shutil.which("chromium") or pytest.skip("chromium is not installed")
     page.write_text(page.read_text() + PROBE.replace("WORDS", json.dumps(words)))
-    dom = subprocess.run([chromium, "--headless", "--no-sandbox", "--disable-gpu",
+    dom = subprocess.run([chromium, "--headless", "--disable-gpu", "--disable-quic",
+                          "--no-first-run", "--disable-sync",
+                          *(["--no-sandbox"] if os.geteuid() == 0 else []),
                           "--disable-background-networking", "--disable-component-update",
                           "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1400,1000",
                           f"--user-data-dir={page.parent / 'profile'}", "--dump-dom",
