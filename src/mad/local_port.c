@@ -5,8 +5,8 @@
 
 #include "common/address.h"
 #include "common/status.h"
+#include "common/sysfs.h"
 #include "mad/attributes.h"
-#include "mad/sysfs.h"
 
 enum { CAPABILITY_NO_SMI = 0x400 };
 

@@ -1,6 +1,6 @@
 #include "probe/clock.h"
 
-#include "probe/kernel_file.h"
+#include "common/sysfs.h"
 
 enum { CALIBRATION_MICROSECONDS = 10000, READING_ATTEMPTS = 32 };
 
@@ -38,8 +38,8 @@ static struct reading read_both(void)
 static struct clock calibrate(void)
 {
 	/* The kernel has checked that the counter is steady, and the same on every CPU. */
-	g_autofree char *source = kernel_file_text("/sys/devices/system/clocksource/clocksource0",
-						   "current_clocksource");
+	g_autofree char *source =
+		sysfs_text("/sys/devices/system/clocksource/clocksource0", "current_clocksource");
 
 	if (g_strcmp0(source, COUNTER_NAME))
 		return (struct clock){.ticks_per_second = 1e9};

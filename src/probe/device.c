@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 #include "common/status.h"
-#include "probe/kernel_file.h"
+#include "common/sysfs.h"
 #include "probe/locality.h"
 #include "probe/quantity.h"
 
@@ -123,10 +123,9 @@ static bool describe(struct device *device, GError **error)
 
 	device->name = name_of(&context->device);
 	/* The file has -1 on a host of one node, and a software device has no such file. */
-	device->numa_node =
-		kernel_file_number(context->device->ibdev_path, "device/numa_node", &node)
-			? (int)node
-			: NODE_UNKNOWN;
+	device->numa_node = sysfs_number(context->device->ibdev_path, "device/numa_node", &node)
+				    ? (int)node
+				    : NODE_UNKNOWN;
 	if ((errno = ibv_query_device_ex(context, NULL, &device->attributes)) ||
 	    (errno = ibv_query_port(context, device->port, &device->port_attributes)))
 		return device_refused(device, "describe itself", 0, error);

@@ -3,7 +3,7 @@
 #include <numa.h>
 
 #include "common/status.h"
-#include "probe/kernel_file.h"
+#include "common/sysfs.h"
 #include "probe/quantity.h"
 
 /* Page tables and the adapter's page lists grow with a buffer, and the process needs a little. */
@@ -23,10 +23,10 @@ static uint64_t left_in_group(const char *folder, const struct cgroup_version *v
 {
 	uint64_t limit, usage, cache = 0;
 
-	if (!kernel_file_number(folder, version->limit, &limit) ||
-	    !kernel_file_number(folder, version->usage, &usage))
+	if (!sysfs_number(folder, version->limit, &limit) ||
+	    !sysfs_number(folder, version->usage, &usage))
 		return UINT64_MAX;
-	kernel_file_field(folder, "memory.stat", version->cache, &cache);
+	sysfs_field(folder, "memory.stat", version->cache, &cache);
 	usage -= MIN(usage, cache);
 	return limit - MIN(limit, usage);
 }
@@ -48,7 +48,7 @@ static uint64_t left_along_path(const char *root, const struct cgroup_version *v
 
 uint64_t headroom_in_cgroup(const char *root)
 {
-	g_autofree char *text = kernel_file_text(root, "proc/self/cgroup");
+	g_autofree char *text = sysfs_text(root, "proc/self/cgroup");
 	g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
 	uint64_t least = UINT64_MAX;
 
@@ -73,9 +73,9 @@ static uint64_t left_on_node(int node)
 	g_autofree char *folder = g_strdup_printf("/sys/devices/system/node/node%d", node);
 	uint64_t unused = 0, active_cache = 0, inactive_cache = 0;
 
-	kernel_file_field(folder, "meminfo", "MemFree", &unused);
-	kernel_file_field(folder, "meminfo", "Active(file)", &active_cache);
-	kernel_file_field(folder, "meminfo", "Inactive(file)", &inactive_cache);
+	sysfs_field(folder, "meminfo", "MemFree", &unused);
+	sysfs_field(folder, "meminfo", "Active(file)", &active_cache);
+	sysfs_field(folder, "meminfo", "Inactive(file)", &inactive_cache);
 	/* The kernel holds a few percent of a node back, and cannot drop all of its cache. */
 	return unused - unused / 16 + (active_cache + inactive_cache) / 2;
 }
@@ -100,8 +100,7 @@ static uint64_t left_on_host(void)
 {
 	uint64_t available;
 
-	return kernel_file_field("/proc", "meminfo", "MemAvailable", &available) ? available
-										 : UINT64_MAX;
+	return sysfs_field("/proc", "meminfo", "MemAvailable", &available) ? available : UINT64_MAX;
 }
 
 bool headroom_check(uint64_t bytes, int node, const char *purpose, GError **error)

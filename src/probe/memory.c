@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "common/status.h"
+#include "common/sysfs.h"
 #include "common/text.h"
 #include "probe/headroom.h"
-#include "probe/kernel_file.h"
 #include "probe/locality.h"
 #include "probe/quantity.h"
 
@@ -36,9 +36,9 @@ static struct huge_pool read_pool(const struct memory *memory)
 
 	g_snprintf(pool.folder, sizeof(pool.folder), "%s/hugepages/hugepages-%" PRIu64 "kB", parent,
 		   memory->page_size / 1024);
-	kernel_file_number(pool.folder, "nr_hugepages", &pool.total);
-	kernel_file_number(pool.folder, "free_hugepages", &pool.available);
-	kernel_file_number(pool.folder, "resv_hugepages", &reserved);
+	sysfs_number(pool.folder, "nr_hugepages", &pool.total);
+	sysfs_number(pool.folder, "free_hugepages", &pool.available);
+	sysfs_number(pool.folder, "resv_hugepages", &reserved);
 	pool.available -= MIN(pool.available, reserved);
 	return pool;
 }
@@ -67,7 +67,7 @@ static bool check_supply(struct memory *memory, GError **error)
 				      wish->bound_node == UNSET ? ANY_NODE : (int)wish->bound_node,
 				      "the buffer", error);
 	}
-	if (!kernel_file_field("/proc", "meminfo", "Hugepagesize", &memory->page_size))
+	if (!sysfs_field("/proc", "meminfo", "Hugepagesize", &memory->page_size))
 		return fail(error, STATUS_UNCHECKED, "this kernel has no huge pages; leave out -u");
 	return check_pool(memory, error);
 }
