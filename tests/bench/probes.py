@@ -29,7 +29,7 @@ def sweeps(table: Table, guest: Guest) -> None:
         stock = sweep_seconds(guest, guest.serve_stock(operation, "-a", "-n", 5),
                               f"ib_{operation}_lat")
         ours = statistics.mean(sweep_seconds(guest, guest.serve(), RDMA_LAT, "--op", operation)
-                                 for _ in range(2))
+                               for _ in range(2))
         table.within(f"-a -n 5, {operation}, beside perftest", ours, stock, 0.333)
 
 
@@ -43,10 +43,10 @@ def known_delay(table: Table, guest: Guest) -> None:
                       f"{expected} ms, within 20%", expected <= median <= 1.2 * expected)
 
 
-def usual_count(guest: Guest, program: object, *options: object) -> int:
+def usual_count(guest: Guest, *client: object) -> int:
     """Guest time moves 1 ns an instruction, so each sample counts them, the kernel's too."""
-    server = guest.serve_stock("read")
-    result = finished(guest.call(*options, "-U", program=program), server)
+    server = guest.serve_stock("read", hurried=True)
+    result = finished(guest.start(*client, "-d", "rxe1", "-U", SERVER), server)
     return statistics.mode(round(float(value) * 1000)
                            for value in re.findall(r"^\d+, ([\d.]+)$", result.out, re.M))
 

@@ -12,14 +12,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Iterator
 
-from .simulator import BUILD, ROOT, wait_until
+from .simulator import BUILD, HELPERS, ROOT, wait_until
 
 RDMA_VM = ROOT / "tests" / "lab" / "rdma-vm"
 RDMA_LAT = BUILD / "bin" / "rdma_lat"
 RDMA_MR_LAT = BUILD / "bin" / "rdma_mr_lat"
+FAST_CLOCK = HELPERS / "fastclock.so"
 # The addresses of rxe0 and rxe1. Servers use the first, and clients the second.
 SERVER, CLIENT = "192.0.2.1", "192.0.2.2"
 PASSED_ON = ("ASAN_OPTIONS", "UBSAN_OPTIONS", "G_SLICE")
+
+
+def stock_command(operation: str, hurried: bool) -> list[str]:
+    """A hurried perftest does not take the time to calibrate, so its figures mean nothing."""
+    return ["env", f"LD_PRELOAD={FAST_CLOCK}"] * hurried + [f"ib_{operation}_lat"]
 
 
 @dataclass
@@ -128,16 +134,16 @@ class Guest:
         job.await_output("listening" if "--json" in options else "Waiting for client")
         return job
 
-    def serve_stock(self, operation: str, *options: object) -> Job:
-        job = self.start(f"ib_{operation}_lat", "-d", "rxe0", *options)
+    def serve_stock(self, operation: str, *options: object, hurried: bool = False) -> Job:
+        job = self.start(*stock_command(operation, hurried), "-d", "rxe0", *options)
         self.shell("until grep -q ':4853 00000000:0000 0A' /proc/net/tcp; do sleep 0.05; done")
         return job
 
-    def call(self, *options: object, program: object = RDMA_LAT) -> Job:
-        return self.start(program, "-d", "rxe1", *options, SERVER)
+    def call(self, *options: object) -> Job:
+        return self.start(RDMA_LAT, "-d", "rxe1", *options, SERVER)
 
-    def call_stock(self, operation: str, *options: object) -> Job:
-        return self.call(*options, program=f"ib_{operation}_lat")
+    def call_stock(self, operation: str, *options: object, hurried: bool = False) -> Job:
+        return self.start(*stock_command(operation, hurried), "-d", "rxe1", *options, SERVER)
 
     @contextmanager
     def impaired(self, netem: str) -> Iterator[None]:

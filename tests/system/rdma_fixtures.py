@@ -1,4 +1,4 @@
-"""The Soft-RoCE guest, booted once for each file of tests."""
+"""The Soft-RoCE guest, booted once for all of the tests."""
 import fcntl
 import platform
 
@@ -9,17 +9,23 @@ from rdma_support import HUGE_PAGES
 
 
 @pytest.fixture(scope="module")
-def machine():
-    """Two CPUs on two NUMA nodes. Guests take turns, since each spins on two of the host's."""
-    if platform.machine() != "x86_64":
-        pytest.skip("the guest needs an x86-64 host")
+def turn():
+    """Parallel workers have a guest each. They take turns, since one spins on two CPUs."""
     with open(RDMA_VM) as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        with Guest("-n", "-p", HUGE_PAGES, "-m", 2048) as guest:
-            yield guest
+        yield
+
+
+@pytest.fixture(scope="session")
+def machine():
+    """Two CPUs on two NUMA nodes."""
+    if platform.machine() != "x86_64":
+        pytest.skip("the guest needs an x86-64 host")
+    with Guest("-n", "-p", HUGE_PAGES, "-m", 2048) as guest:
+        yield guest
 
 
 @pytest.fixture
-def guest(machine):
+def guest(machine, turn):
     yield machine
     machine.end_jobs()

@@ -11,9 +11,13 @@ pytest_plugins = ["rdma_fixtures"]
 GONE = "the peer closed the connection; it was killed"
 
 
-def start_long_test(guest, operation, *options):
-    server = guest.serve(*options)
-    client = guest.call("--op", operation, "-D", 100, *options)
+def start_long_test(guest, operation, *options, impatient=None):
+    """Only one end has a short time-out, so that it is known which gives up first."""
+    def patience(end):
+        return "--peer-timeout", 3 if end == impatient else 60
+
+    server = guest.serve(*options, *patience("server"))
+    client = guest.call("--op", operation, "-D", 100, *options, *patience("client"))
     server.await_output("remote address")
     client.await_output("#bytes")
     return {"server": server, "client": client}
@@ -40,7 +44,7 @@ def test_killed_perftest(guest):
 
 @PLAIN_ONLY
 def test_stopped_peer(guest):
-    ends = start_long_test(guest, "read", "--peer-timeout", 3)
+    ends = start_long_test(guest, "read", impatient="server")
     ends["client"].signal("STOP")
     failed(ends["server"], 1, "nothing came from the peer for 3 s")
 
@@ -48,7 +52,7 @@ def test_stopped_peer(guest):
 @PLAIN_ONLY
 def test_lost_path(guest):
     """Soft-RoCE retransmits for ever, where an adapter would give up with status 12."""
-    ends = start_long_test(guest, "read", "--peer-timeout", 3)
+    ends = start_long_test(guest, "read", impatient="client")
     with guest.impaired("loss 100%"):
         assert re.search("path to it is broken|lost the connection", failed(ends["client"], 1).err)
         failed(ends["server"], 1, "peer")
@@ -56,7 +60,7 @@ def test_lost_path(guest):
 
 @PLAIN_ONLY
 def test_lost_link(guest):
-    ends = start_long_test(guest, "send", "--peer-timeout", 3)
+    ends = start_long_test(guest, "send", impatient="server")
     guest.shell("ip link set net0 down")
     try:
         failed(ends["server"], 1, "the link of rxe0 port 1 was lost")
@@ -74,7 +78,7 @@ def test_lost_link(guest):
     plain("write -n 20", "-n 10", "the peer is still running"),
     ("read", "--op read -s 1m", "completion status 10")])
 def test_mismatch_with_perftest(guest, stock, ours, says):
-    guest.serve_stock(*stock.split())
+    guest.serve_stock(*stock.split(), hurried=True)
     failed(guest.call("--peer-timeout", 4, *ours.split()), 1, says, "the same -s, -a, -n and -D")
 
 

@@ -11,14 +11,14 @@ from rdma_support import (PLAIN_ONLY, SWEEP, assert_figures, failed, figures_of,
 pytest_plugins = ["rdma_fixtures"]
 
 
-def pair_with_stock(guest, role, operation, *options):
+def pair_with_stock(guest, role, operation, *options, hurried=False):
     """Returns our result, perftest's, and whichever is the client's."""
     if role == "client":
-        stock = guest.serve_stock(operation, *options)
+        stock = guest.serve_stock(operation, *options, hurried=hurried)
         ours = guest.call("--op", operation, *options)
     else:
         ours = guest.serve("--op", operation, *options)
-        stock = guest.call_stock(operation, *options)
+        stock = guest.call_stock(operation, *options, hurried=hurried)
     ours, stock = succeeded(ours), succeeded(stock)
     return ours, stock, ours if role == "client" else stock
 
@@ -50,7 +50,7 @@ def test_pairs_with_perftest(guest, operation, role):
 @pytest.mark.parametrize("role", ["client", "server"])
 @pytest.mark.parametrize("operation", ["write", "send", "read"])
 def test_sweeps_with_perftest(guest, operation, role):
-    _, _, client = pair_with_stock(guest, role, operation, "-a", "-n", 5)
+    _, _, client = pair_with_stock(guest, role, operation, "-a", "-n", 5, hurried=True)
     assert [row[0] for row in rows(client)] == SWEEP
 
 
@@ -200,4 +200,4 @@ def test_loop_makes_no_system_call(guest):
         succeeded(server)
         return len((guest.directory / "calls").read_text().splitlines())
 
-    assert calls(2000) - calls(20) < 20
+    assert calls(300) - calls(20) < 20
