@@ -183,7 +183,8 @@ static bool learn_path(struct side *side, GError **error)
 		side->local.gid = gids->sgid;
 		side->remote.gid = gids->dgid;
 	}
-	return check_choice('m', options->mtu, side->path.mtu, error) &&
+	return (options->mtu == UNSET ||
+		check_choice('m', side_largest_mtu(side), side->path.mtu, error)) &&
 	       check_choice('x', options->gid_index, side->path.gid_index, error) &&
 	       check_choice('S', options->service_level, side->path.service_level, error);
 }

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/address.h"
 #include "common/status.h"
 #include "probe/gid.h"
 
@@ -41,6 +42,13 @@ bool greeting_decode(const char bytes[GREETING_BYTES], bool *is_stock, GError **
 			    OLDEST_PERFTEST);
 	*is_stock = memcmp(bytes, greeting, GREETING_BYTES) != 0;
 	return true;
+}
+
+bool mtu_decode(const char bytes[MTU_BYTES], enum ibv_mtu *mtu, GError **error)
+{
+	*mtu = bytes[0] - '0';
+	return (*mtu >= IBV_MTU_256 && *mtu <= IBV_MTU_4096) ||
+	       fail(error, STATUS_UNCHECKED, "the peer sent an MTU that does not exist");
 }
 
 size_t qp_address_encode(const struct qp_address *address, char bytes[LONG_ADDRESS_BYTES])
@@ -95,6 +103,29 @@ bool qp_address_decode(const char *bytes, struct qp_address *address, GError **e
 	address->buffer = take_field(&bytes);
 	for (unsigned i = 0; is_long && i < sizeof(address->gid.raw); i++)
 		address->gid.raw[i] = take_field(&bytes);
+	return true;
+}
+
+bool qp_address_check(const struct qp_address *local, const struct qp_address *remote,
+		      bool is_ethernet, GError **error)
+{
+	const union ibv_gid *ours = &local->gid, *theirs = &remote->gid;
+
+	if (gid_is_zero(ours) != gid_is_zero(theirs))
+		return fail(error, STATUS_UNCHECKED,
+			    "only %s has a GID; use the same link type at both ends (-d), and on "
+			    "InfiniBand give -x to both or neither",
+			    gid_is_zero(ours) ? "the peer" : "this end");
+	if (!is_ethernet && (!remote->lid || remote->lid > MAX_UNICAST_LID))
+		return fail(error, STATUS_UNCHECKED,
+			    "this port is InfiniBand, but the peer's has no valid LID (%u); use "
+			    "the same link type at both ends (-d)",
+			    remote->lid);
+	if (gid_is_ipv4(ours) != gid_is_ipv4(theirs))
+		return fail(
+			error, STATUS_UNCHECKED,
+			"the GIDs %s (here) and %s are of different IP versions; choose with -x",
+			gid_to_text(ours).text, gid_to_text(theirs).text);
 	return true;
 }
 

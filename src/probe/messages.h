@@ -7,6 +7,7 @@
 
 enum {
 	GREETING_BYTES = 16,
+	MTU_BYTES = 2,
 	SHORT_ADDRESS_BYTES = 59,
 	LONG_ADDRESS_BYTES = 108,
 	OFFER_BYTES = 44,
@@ -24,12 +25,18 @@ extern const char greeting[GREETING_BYTES];
 
 bool greeting_decode(const char bytes[GREETING_BYTES], bool *is_stock, GError **error);
 
+bool mtu_decode(const char bytes[MTU_BYTES], enum ibv_mtu *mtu, GError **error);
+
 /* perftest's address message: the long form if there is a GID. Returns the length. */
 size_t qp_address_encode(const struct qp_address *address, char bytes[LONG_ADDRESS_BYTES]);
 
 /* The whole length of a message that starts so. */
 size_t qp_address_length(const char bytes[SHORT_ADDRESS_BYTES]);
 bool qp_address_decode(const char *bytes, struct qp_address *address, GError **error);
+
+/* Whether a port with the one address can reach the other. */
+bool qp_address_check(const struct qp_address *local, const struct qp_address *remote,
+		      bool is_ethernet, GError **error);
 
 /* Between two ends of ours: the plan, and the sender's buffer and key. */
 void offer_encode(const struct plan *plan, const struct qp_address *address,

@@ -70,20 +70,46 @@ static bool try_create(struct queue_pair *pair, const struct device *device, uns
 	return pair->qp;
 }
 
+static void destroy_qp(struct queue_pair *pair)
+{
+	if (pair->qp && pair->id)
+		rdma_destroy_qp(pair->id);
+	else if (pair->qp)
+		ibv_destroy_qp(pair->qp);
+	pair->qp = NULL;
+}
+
 /* No verb tells how much a device can inline, so it is found by trial. */
+static unsigned find_inline_limit(struct queue_pair *pair, const struct device *device,
+				  unsigned too_much)
+{
+	unsigned works = 0;
+
+	while (works + 1 < too_much) {
+		unsigned middle = (works + too_much) / 2;
+
+		if (try_create(pair, device, middle))
+			works = middle;
+		else
+			too_much = middle;
+		destroy_qp(pair);
+	}
+	return works;
+}
+
 static bool create_qp(struct queue_pair *pair, const struct device *device,
 		      const struct queue_pair_wish *wish, GError **error)
 {
 	bool is_given = wish->inline_size != UNSET && operation_is_echoed(wish->operation);
 	unsigned size = is_given ? wish->inline_size : needs[wish->operation].inline_size;
 
-	for (; !try_create(pair, device, size); size /= 2)
-		if (!size)
-			return device_refused(device, "make a queue pair", pair->memory.length,
-					      error);
-	return !is_given || size == wish->inline_size ||
-	       fail(error, STATUS_BAD_INPUT, "%s cannot send %u bytes inline; -I %u works",
-		    device->name, wish->inline_size, size);
+	if (try_create(pair, device, size))
+		return true;
+	if (!try_create(pair, device, find_inline_limit(pair, device, size)))
+		return device_refused(device, "make a queue pair", pair->memory.length, error);
+	return !is_given ||
+	       fail(error, STATUS_BAD_INPUT, "%s cannot send %u bytes inline; -I can be up to %u",
+		    device->name, size, pair->inline_size);
 }
 
 int queue_pair_post_receive(struct queue_pair *pair)
@@ -185,15 +211,11 @@ bool queue_pair_connect(struct queue_pair *pair, const struct device *device,
 
 void queue_pair_destroy(struct queue_pair *pair)
 {
-	if (pair->qp && pair->id)
-		rdma_destroy_qp(pair->id);
-	else if (pair->qp)
-		ibv_destroy_qp(pair->qp);
+	destroy_qp(pair);
 	g_clear_pointer(&pair->sent, ibv_destroy_cq);
 	g_clear_pointer(&pair->received, ibv_destroy_cq);
 	g_clear_pointer(&pair->events, ibv_destroy_comp_channel);
 	g_clear_pointer(&pair->outgoing, ibv_dereg_mr);
 	g_clear_pointer(&pair->incoming, ibv_dereg_mr);
 	memory_unmap(&pair->memory);
-	pair->qp = NULL;
 }

@@ -39,8 +39,12 @@ static bool check_device(const struct side *side, GError **error)
 {
 	const struct device *device = &side->device;
 	const struct ibv_port_attr *port = &device->port_attributes;
-	unsigned mtu = side->options->mtu;
 
+	/* iWARP has no immediate data, which the farewell needs, and no way to connect but -R. */
+	if (device->context->device->transport_type != IBV_TRANSPORT_IB)
+		return fail(error, STATUS_UNCHECKED,
+			    "%s is neither InfiniBand nor RoCE; choose another device with -d",
+			    device->name);
 	if (side->plan.operation == OPERATION_ATOMIC &&
 	    device->attributes.orig_attr.atomic_cap == IBV_ATOMIC_NONE)
 		return fail(error, STATUS_UNCHECKED,
@@ -48,9 +52,6 @@ static bool check_device(const struct side *side, GError **error)
 	if (side->plan.last_size > port->max_msg_sz)
 		return fail(error, STATUS_BAD_INPUT, "%s carries messages of up to %s; lower -s",
 			    device->name, quantity_size(port->max_msg_sz).text);
-	if (mtu != UNSET && mtu > port->active_mtu)
-		return fail(error, STATUS_BAD_INPUT, "%s port %u has an MTU of %u; lower -m",
-			    device->name, device->port, mtu_bytes(port->active_mtu));
 	return true;
 }
 
@@ -90,6 +91,19 @@ bool side_prepare(struct side *side, GError **error)
 		.buffer = (uintptr_t)side->pair.incoming->addr,
 	};
 	return true;
+}
+
+enum ibv_mtu side_largest_mtu(const struct side *side)
+{
+	const struct device *device = &side->device;
+	enum ibv_mtu active = device->port_attributes.active_mtu;
+	unsigned asked = side->options->mtu;
+
+	/* Scripts give perftest -m 4096 whatever the port, and it does the same. */
+	if (asked != UNSET && asked > active)
+		complain("%s port %u has an MTU of %u, so -m %u is lowered to that", device->name,
+			 device->port, mtu_bytes(active), mtu_bytes(asked));
+	return MIN(asked, active);
 }
 
 bool side_peer_has_left(const struct side *side, int milliseconds)

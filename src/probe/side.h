@@ -43,6 +43,9 @@ bool side_adopt(struct side *side, const struct plan *plan, GError **error);
 /* Opens the device unless that is done, places the thread, and makes what the plan needs. */
 bool side_prepare(struct side *side, GError **error);
 
+/* What -m asks for, or the port's MTU if that is less. */
+enum ibv_mtu side_largest_mtu(const struct side *side);
+
 /* Waits that long for the peer to close the control connection, or for it to break. */
 bool side_peer_has_left(const struct side *side, int milliseconds);
 

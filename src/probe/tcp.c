@@ -121,8 +121,7 @@ int tcp_connect(const char *local, const char *host, unsigned port, unsigned sec
 	if (list && server < 0)
 		fail(error, STATUS_UNCHECKED,
 		     "cannot connect to %s port %u: %s; start the server there first, with the "
-		     "same "
-		     "-p and no -R, and check any firewall",
+		     "same -p and no -R, and check any firewall",
 		     host, port, g_strerror(errno));
 	return server;
 }

@@ -77,17 +77,12 @@ static bool swap_layout(const struct side *side, GError **error)
 static bool settle_path(struct side *side, GError **error)
 {
 	const struct latency_options *options = side->options;
-	unsigned mtu =
-		options->mtu != UNSET ? options->mtu : side->device.port_attributes.active_mtu;
-	char ours[2] = {'0' + mtu}, theirs[2];
+	enum ibv_mtu mtu = side_largest_mtu(side), their_mtu;
+	char ours[MTU_BYTES] = {'0' + mtu}, theirs[MTU_BYTES];
 
-	if (!swap(side, ours, theirs, sizeof(theirs), error))
+	if (!swap(side, ours, theirs, sizeof(theirs), error) ||
+	    !mtu_decode(theirs, &their_mtu, error))
 		return false;
-
-	unsigned their_mtu = theirs[0] - '0';
-
-	if (their_mtu < IBV_MTU_256 || their_mtu > IBV_MTU_4096)
-		return fail(error, STATUS_UNCHECKED, "the peer sent an MTU that does not exist");
 	side->path = (struct qp_path){
 		.mtu = MIN(mtu, their_mtu),
 		.gid_index = UNSET,
@@ -143,30 +138,14 @@ static bool barrier(const struct side *side, GError **error)
 	return swap_addresses(side, &(struct qp_address){0}, side->options->peer_timeout, error);
 }
 
-static bool check_addresses(const struct side *side, GError **error)
-{
-	const union ibv_gid *ours = &side->local.gid, *theirs = &side->remote.gid;
-
-	if (gid_is_zero(ours) != gid_is_zero(theirs))
-		return fail(error, STATUS_UNCHECKED,
-			    "only %s has a GID; use the same link type at both ends (-d), and on "
-			    "InfiniBand give -x to both or neither",
-			    gid_is_zero(ours) ? "the peer" : "this end");
-	if (gid_is_ipv4(ours) != gid_is_ipv4(theirs))
-		return fail(
-			error, STATUS_UNCHECKED,
-			"the GIDs %s (here) and %s are of different IP versions; choose with -x",
-			gid_to_text(ours).text, gid_to_text(theirs).text);
-	return true;
-}
-
 bool tcp_peer_meet(struct side *side, GError **error)
 {
 	tcp_keep_alive(side->socket, side->options->peer_timeout);
 	return settle_plan(side, error) && swap_layout(side, error) && settle_path(side, error) &&
 	       choose_gid(side, error) &&
 	       swap_addresses(side, &side->remote, side->options->peer_timeout, error) &&
-	       check_addresses(side, error) &&
+	       qp_address_check(&side->local, &side->remote, device_is_ethernet(&side->device),
+				error) &&
 	       (side->plan.operation == OPERATION_SEND || barrier(side, error)) &&
 	       queue_pair_connect(&side->pair, &side->device, &side->path, &side->local,
 				  &side->remote, error) &&

@@ -24,16 +24,14 @@ static void append_stock_settings(GString *text, const struct side *side)
 	const struct device *device = &side->device;
 	enum operation operation = side->plan.operation;
 
-	g_string_append_printf(
-		text,
-		"                    %s Latency Test\n"
-		" Dual-port       : OFF\t\tDevice         : %s\n"
-		" Number of qps   : 1\t\tTransport type : %s\n"
-		" Connection type : RC\t\tUsing SRQ      : OFF\n"
-		" PCIe relax order: OFF\n"
-		" ibv_wr* API     : OFF\n",
-		titles[operation], device->name,
-		device->context->device->transport_type == IBV_TRANSPORT_IWARP ? "IW" : "IB");
+	g_string_append_printf(text,
+			       "                    %s Latency Test\n"
+			       " Dual-port       : OFF\t\tDevice         : %s\n"
+			       " Number of qps   : 1\t\tTransport type : IB\n"
+			       " Connection type : RC\t\tUsing SRQ      : OFF\n"
+			       " PCIe relax order: OFF\n"
+			       " ibv_wr* API     : OFF\n",
+			       titles[operation], device->name);
 	if (!side->is_server)
 		probe_text_setting(text, "TX depth", "1");
 	else if (operation == OPERATION_SEND)

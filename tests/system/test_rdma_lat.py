@@ -166,9 +166,20 @@ def test_device_choice(guest):
 @pytest.mark.parametrize("options, says", [
     ("-d mlx5_9", 'no device "mlx5_9"; correct -d and -i, or ibdiag.conf. This host has rxe0'),
     ("-i 2", "there is no port 2"), ("-x 7", f"-x can be 0 (fe80::ff:fe00:1), 1 ({SERVER})"),
-    ("-I 1024", "cannot send 1024 bytes inline; -I 512 works")])
+    ("-I 700", "cannot send 700 bytes inline; -I can be up to 512")])
 def test_server_finds_its_own_mistakes_before_it_listens(guest, options, says):
     assert failed(guest.start(RDMA_LAT, *options.split()), 2, says).out == ""
+
+
+@PLAIN_ONLY
+def test_mtu_above_the_ports_is_lowered_as_in_perftest(guest):
+    guest.shell("ip link set net1 mtu 1500")
+    try:
+        ours, stock, _ = pair_with_stock(guest, "client", "read", "-n", 5, "-m", 4096)
+    finally:
+        guest.shell("ip link set net1 mtu 9000")
+    assert ": 1024[B]" in ours.out and ": 1024[B]" in stock.out
+    assert "rxe1 port 1 has an MTU of 1024, so -m 4096 is lowered" in ours.err
 
 
 @PLAIN_ONLY

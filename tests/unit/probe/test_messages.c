@@ -36,6 +36,22 @@ static void test_damaged_address(void)
 	}
 }
 
+static void test_link_types_must_agree(void)
+{
+	const struct qp_address by_lid = {.lid = 1}, last = {.lid = 0xbfff},
+				group = {.lid = 0xc000};
+	const struct qp_address global = {.lid = 2, .gid.raw = {0xfe, 0x80, [15] = 2}};
+	const struct qp_address roce = {.gid.raw = {0xfe, 0x80, [15] = 3}};
+
+	g_assert_true(qp_address_check(&by_lid, &last, false, NULL));
+	g_assert_true(qp_address_check(&global, &global, false, NULL));
+	g_assert_true(qp_address_check(&roce, &roce, true, NULL));
+	g_assert_false(qp_address_check(&by_lid, &group, false, NULL));
+	g_assert_false(qp_address_check(&by_lid, &global, false, NULL));
+	g_assert_false(qp_address_check(&global, &roce, false, NULL));
+	g_assert_false(qp_address_check(&roce, &by_lid, true, NULL));
+}
+
 static void test_greetings(void)
 {
 	bool is_stock;
@@ -91,6 +107,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/messages/short-address", test_short_address);
 	g_test_add_func("/messages/damaged-address", test_damaged_address);
+	g_test_add_func("/messages/link-types", test_link_types_must_agree);
 	g_test_add_func("/messages/greetings", test_greetings);
 	g_test_add_func("/messages/damaged-offer", test_damaged_offer_stays_within_limits);
 	g_test_add_func("/messages/verdict", test_verdict_need_not_end);
