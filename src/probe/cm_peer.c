@@ -142,8 +142,8 @@ static struct rdma_conn_param connection_with(const struct side *side, char offe
 	return (struct rdma_conn_param){
 		.private_data = offer,
 		.private_data_len = OFFER_BYTES,
-		.responder_resources = 1,
-		.initiator_depth = 1,
+		.responder_resources = READS_AT_ONCE,
+		.initiator_depth = READS_AT_ONCE,
 		.retry_count = RETRY_COUNT,
 		.rnr_retry_count = RETRY_COUNT,
 	};
@@ -176,6 +176,7 @@ static bool learn_path(struct side *side, GError **error)
 		.timeout = options->qp_timeout,
 	};
 	side->local.psn = qp.sq_psn;
+	side->remote.reads = READS_AT_ONCE;
 	side->remote.psn = qp.rq_psn;
 	side->remote.qpn = qp.dest_qp_num;
 	side->remote.lid = device_is_ethernet(&side->device) ? 0 : qp.ah_attr.dlid;

@@ -72,7 +72,8 @@ static bool run_both(struct side *near, const struct latency_options *options,
 
 	g_autoptr(GError) far_error = g_thread_join(thread);
 
-	if (far_error)
+	/* A refusal has reached the near end, which repeats it. */
+	if (far_error && (done || !strstr((*error)->message, far_error->message)))
 		complain("the far end: %s", far_error->message);
 	return done && (!far_error || fail(error, far_error->code, "the far end failed"));
 }

@@ -20,8 +20,6 @@ const char greeting[GREETING_BYTES] = "6.06\0ibscope";
 G_STATIC_ASSERT(sizeof(SHORT_FORM) == SHORT_ADDRESS_BYTES);
 G_STATIC_ASSERT(sizeof(LONG_FORM) == LONG_ADDRESS_BYTES);
 
-enum { READS_AT_ONCE = 1 };
-
 /* All numbers are big-endian. */
 struct offer {
 	char mark[8];
@@ -57,7 +55,7 @@ size_t qp_address_encode(const struct qp_address *address, char bytes[LONG_ADDRE
 	bool is_long = !gid_is_zero(&address->gid);
 
 	g_string_printf(text, "%04x:%04x:%06x:%06x:%08x:%016" PRIx64 ":", address->lid,
-			READS_AT_ONCE, address->qpn, address->psn, address->rkey, address->buffer);
+			address->reads, address->qpn, address->psn, address->rkey, address->buffer);
 	for (unsigned i = 0; is_long && i < sizeof(address->gid.raw); i++)
 		g_string_append_printf(text, "%02x:", address->gid.raw[i]);
 	/* The number of a shared receive queue, which RC does not use. */
@@ -96,7 +94,7 @@ bool qp_address_decode(const char *bytes, struct qp_address *address, GError **e
 			    "the peer sent a malformed address; a perftest peer must run a latency "
 			    "test over RC, with no option that changes what the ends exchange");
 	*address = (struct qp_address){.lid = take_field(&bytes)};
-	take_field(&bytes); /* how many reads it accepts at once; one is all that we post */
+	address->reads = take_field(&bytes);
 	address->qpn = take_field(&bytes);
 	address->psn = take_field(&bytes);
 	address->rkey = take_field(&bytes);

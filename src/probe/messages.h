@@ -15,7 +15,9 @@ enum {
 };
 
 struct qp_address {
-	uint32_t lid, qpn, psn, rkey;
+	uint16_t lid;
+	uint16_t reads; /* how many it accepts at once */
+	uint32_t qpn, psn, rkey;
 	uint64_t buffer;
 	union ibv_gid gid; /* zero if the ports are addressed by LID alone */
 };

@@ -30,6 +30,7 @@ static bool create_buffers(struct queue_pair *pair, const struct device *device,
 		.adapter_node = device->numa_node,
 	};
 
+	pair->pinned = wish->has_twin ? 2 * both.size : both.size;
 	if (!memory_map(&pair->memory, &both, error) || !memory_fault_in(&pair->memory, error))
 		return false;
 
@@ -39,7 +40,7 @@ static bool create_buffers(struct queue_pair *pair, const struct device *device,
 					     IBV_ACCESS_LOCAL_WRITE)) &&
 		(pair->incoming = ibv_reg_mr(device->domain, pair->memory.start + half, half,
 					     IBV_ACCESS_LOCAL_WRITE | pair->remote_access))) ||
-	       device_refused(device, action, both.size, error);
+	       device_refused(device, action, pair->pinned, error);
 }
 
 static bool create_completion_queues(struct queue_pair *pair, const struct device *device,
@@ -50,7 +51,7 @@ static bool create_completion_queues(struct queue_pair *pair, const struct devic
 	return ((pair->events = ibv_create_comp_channel(context)) &&
 		(pair->sent = ibv_create_cq(context, SEND_DEPTH, NULL, pair->events, 0)) &&
 		(pair->received = ibv_create_cq(context, RECEIVE_DEPTH, NULL, pair->events, 0))) ||
-	       device_refused(device, "make a completion queue", pair->memory.length, error);
+	       device_refused(device, "make a completion queue", pair->pinned, error);
 }
 
 static bool try_create(struct queue_pair *pair, const struct device *device, unsigned inline_size)
@@ -106,7 +107,7 @@ static bool create_qp(struct queue_pair *pair, const struct device *device,
 	if (try_create(pair, device, size))
 		return true;
 	if (!try_create(pair, device, find_inline_limit(pair, device, size)))
-		return device_refused(device, "make a queue pair", pair->memory.length, error);
+		return device_refused(device, "make a queue pair", pair->pinned, error);
 	return !is_given ||
 	       fail(error, STATUS_BAD_INPUT, "%s cannot send %u bytes inline; -I can be up to %u",
 		    device->name, size, pair->inline_size);
@@ -159,7 +160,7 @@ static int make_ready_to_receive(struct ibv_qp *qp, unsigned port, const struct 
 		.path_mtu = path->mtu,
 		.dest_qp_num = remote->qpn,
 		.rq_psn = remote->psn,
-		.max_dest_rd_atomic = 1,
+		.max_dest_rd_atomic = READS_AT_ONCE,
 		.min_rnr_timer = MIN_RNR_TIMER,
 		.ah_attr = {.dlid = remote->lid, .sl = path->service_level, .port_num = port},
 	};
@@ -184,7 +185,7 @@ static int make_ready_to_send(struct ibv_qp *qp, const struct qp_path *path,
 		.retry_cnt = RETRY_COUNT,
 		.rnr_retry = RETRY_COUNT,
 		.sq_psn = local->psn,
-		.max_rd_atomic = 1,
+		.max_rd_atomic = READS_AT_ONCE,
 	};
 
 	return ibv_modify_qp(qp, &attributes,

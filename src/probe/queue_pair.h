@@ -7,7 +7,7 @@
 #include "probe/memory.h"
 #include "probe/messages.h"
 
-enum { SEND_DEPTH = 4, RECEIVE_DEPTH = 16, RETRY_COUNT = 7 };
+enum { SEND_DEPTH = 4, RECEIVE_DEPTH = 16, RETRY_COUNT = 7, READS_AT_ONCE = 1 };
 
 struct queue_pair {
 	struct memory memory;
@@ -19,6 +19,7 @@ struct queue_pair {
 	struct rdma_cm_id *id; /* if librdmacm manages the queue pair; borrowed */
 	unsigned inline_size;
 	unsigned remote_access;
+	uint64_t pinned; /* by all of the ends in this process */
 };
 
 struct queue_pair_wish {
@@ -26,6 +27,7 @@ struct queue_pair_wish {
 	unsigned size;
 	unsigned inline_size; /* UNSET for perftest's default, or as much of it as can be had */
 	unsigned memory_node;
+	bool has_twin; /* the other end is in this process too */
 	struct rdma_cm_id *id;
 };
 

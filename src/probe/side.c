@@ -74,6 +74,7 @@ bool side_prepare(struct side *side, GError **error)
 		.size = side->plan.last_size,
 		.inline_size = options->inline_size,
 		.memory_node = options->placement.memory_node,
+		.has_twin = options->is_loopback,
 		.id = side->id,
 	};
 
@@ -85,6 +86,7 @@ bool side_prepare(struct side *side, GError **error)
 		return false;
 	side->local = (struct qp_address){
 		.lid = side->device.port_attributes.lid,
+		.reads = READS_AT_ONCE,
 		.qpn = side->pair.qp->qp_num,
 		.psn = g_random_int_range(0, PSN_LIMIT),
 		.rkey = side->pair.incoming->rkey,

@@ -15,7 +15,7 @@ struct latency_options {
 	unsigned peer_timeout; /* seconds */
 	unsigned tcp_port;
 	const char *bind_address; /* NULL for any */
-	bool use_events, use_cm;
+	bool use_events, use_cm, is_loopback;
 };
 
 struct side {

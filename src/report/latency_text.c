@@ -43,7 +43,7 @@ static void append_stock_settings(GString *text, const struct side *side)
 	if (operation_is_echoed(operation))
 		probe_text_setting(text, "Max inline data", "%u[B]", side->pair.inline_size);
 	else
-		probe_text_setting(text, "Outstand reads", "1");
+		probe_text_setting(text, "Outstand reads", "%d", READS_AT_ONCE);
 	g_string_append_printf(text, " rdma_cm QPs\t : %s\n", side->id ? "ON" : "OFF");
 	probe_text_setting(text, "Data ex. method", "%s", side->id ? "rdma_cm" : "Ethernet");
 }
@@ -72,7 +72,7 @@ static void append_address(GString *text, const char *whose, const struct qp_add
 	g_string_append_printf(text, " %s address: LID %#04x QPN %#06x PSN %#06x", whose,
 			       address->lid, address->qpn, address->psn);
 	if (operation == OPERATION_READ)
-		g_string_append(text, " OUT 0x01");
+		g_string_append_printf(text, " OUT %#04x", address->reads);
 	if (operation == OPERATION_READ || operation == OPERATION_WRITE)
 		g_string_append_printf(text, " RKey %#08x VAddr %#016" PRIx64, address->rkey,
 				       address->buffer);

@@ -35,7 +35,7 @@ static bool measure(void *context, char **operands, struct output *output,
 	if (!probe_arguments_settle(&arguments->probe, output, error) ||
 	    !latency_arguments_settle(arguments, operands, error))
 		return false;
-	if (arguments->loopback)
+	if (options->is_loopback)
 		return loopback_run(options, &arguments->far_end, &observer, error);
 	if (operands[0])
 		return latency_call(options, operands[0], &observer, error);

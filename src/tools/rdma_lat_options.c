@@ -103,7 +103,7 @@ const struct option_spec latency_test_options[] = {
 	 ARGUMENT(options.plan.warmup), .parse = parse_count_option},
 	{"events", 'e', NULL, "sleep until a completion instead of polling", OPTION_FLAG,
 	 ARGUMENT(options.use_events)},
-	{"CPU-freq", 'F', NULL, "no CPU frequency warning, of which there is none", OPTION_FLAG,
+	{"CPU-freq", 'F', NULL, "accepted; no figure depends on the CPU's frequency", OPTION_FLAG,
 	 ARGUMENT(has_no_effect)},
 	{0},
 };
@@ -118,7 +118,8 @@ const struct option_spec latency_peer_options[] = {
 	{"forever", 0, NULL, "serve one client after another", OPTION_FLAG, ARGUMENT(forever)},
 	{"peer-timeout", 0, "SECONDS", "longest wait for the peer (10)", OPTION_NUMBER,
 	 ARGUMENT(options.peer_timeout), .min = 1, .max = 3600},
-	{"loopback", 0, NULL, "run both ends on this host", OPTION_FLAG, ARGUMENT(loopback)},
+	{"loopback", 0, NULL, "run both ends on this host", OPTION_FLAG,
+	 ARGUMENT(options.is_loopback)},
 	{"peer-dev", 0, "NAME", "with --loopback, the far end's device (the same)", OPTION_TEXT,
 	 ARGUMENT(far_end.name)},
 	{"peer-port", 0, "NUMBER", "with --loopback, the far end's port", OPTION_NUMBER,
@@ -172,11 +173,11 @@ static const char *find_conflict(const struct latency_arguments *arguments, unsi
 
 	if (hosts > 1)
 		return "expected one host, or none for a server; see --help";
-	if (arguments->loopback && (hosts || options->use_cm || options->bind_address))
+	if (options->is_loopback && (hosts || options->use_cm || options->bind_address))
 		return "--loopback needs no connection; leave out the host, -R and --bind";
-	if (!arguments->loopback && (arguments->far_end.name || arguments->far_end.port))
+	if (!options->is_loopback && (arguments->far_end.name || arguments->far_end.port))
 		return "--peer-dev and --peer-port are for --loopback";
-	if (arguments->forever && (hosts || arguments->loopback))
+	if (arguments->forever && (hosts || options->is_loopback))
 		return "--forever is for a server, which takes no host and no --loopback";
 	if (arguments->sweep && arguments->size)
 		return "give either one size (-s) or all (-a), not both";

@@ -9,7 +9,7 @@ struct latency_arguments {
 	struct latency_options options;
 	struct device_wish far_end;
 	uint64_t size; /* 0 if not given */
-	bool sweep, forever, loopback, has_no_effect;
+	bool sweep, forever, has_no_effect;
 };
 
 /* The operation is the one that the program's name implies. */

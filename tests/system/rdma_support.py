@@ -59,6 +59,11 @@ def assert_figures(record, samples):
     assert {key: record[key] for key in expected} == pytest.approx(expected, abs=2e-4)
 
 
+def locking_at_most(kilobytes):
+    """A prefix under which "ulimit -l" binds even root."""
+    return ["prlimit", f"--memlock={kilobytes * 1024}", "setpriv", "--bounding-set=-ipc_lock"]
+
+
 def on_node(node):
     """A prefix under which rxe0 seems to be a PCI device on that NUMA node."""
     return ["unshare", "--mount", "sh", "-ec",

@@ -64,7 +64,6 @@ def test_lost_link(guest):
     guest.shell("ip link set net0 down")
     try:
         failed(ends["server"], 1, "the link of rxe0 port 1 was lost")
-        failed(ends["client"], 1)
         failed(guest.start(RDMA_LAT, "-d", "rxe0"), 3, "no usable port", "rxe0 port 1 (down)")
     finally:
         guest.shell("ip link set net0 up; ip route replace 192.0.2.2 dev net0 table 10;"

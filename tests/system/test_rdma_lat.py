@@ -6,7 +6,7 @@ import pytest
 
 from lab.guest import CLIENT, RDMA_LAT, SERVER
 from rdma_support import (PLAIN_ONLY, SWEEP, assert_figures, failed, figures_of, listed_samples,
-                          on_node, plain, rows, succeeded)
+                          locking_at_most, on_node, plain, rows, succeeded)
 
 pytest_plugins = ["rdma_fixtures"]
 
@@ -24,8 +24,7 @@ def pair_with_stock(guest, role, operation, *options, hurried=False):
 
 
 def addresses(result, whose):
-    """Without the number of reads, which each end shows for itself alone."""
-    return re.sub(r" OUT \w+", "", re.search(rf" {whose} address: (.*\n GID: .*)", result.out)[1])
+    return re.search(rf" {whose} address: (.*\n GID: .*)", result.out)[1]
 
 
 @pytest.mark.parametrize("operation, role", [
@@ -180,6 +179,14 @@ def test_mtu_above_the_ports_is_lowered_as_in_perftest(guest):
         guest.shell("ip link set net1 mtu 9000")
     assert ": 1024[B]" in ours.out and ": 1024[B]" in stock.out
     assert "rxe1 port 1 has an MTU of 1024, so -m 4096 is lowered" in ours.err
+
+
+@pytest.mark.parametrize("kilobytes", [plain(1024), 3072], ids=["neither end fits", "one end fits"])
+def test_locked_memory_remedy_covers_both_ends(guest, kilobytes):
+    test = ("--op", "read", "-s", "1m", "-n", 5)
+    result = failed(loopback(guest, *test, prefix=locking_at_most(kilobytes)), 3)
+    (advised,) = re.findall(r"locked memory is limited to .*ulimit -l (\d+)", result.err)
+    succeeded(loopback(guest, *test, prefix=locking_at_most(int(advised))))
 
 
 @PLAIN_ONLY

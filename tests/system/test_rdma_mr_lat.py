@@ -5,7 +5,8 @@ import re
 import pytest
 
 from lab.guest import RDMA_MR_LAT
-from rdma_support import HUGE_PAGES, PLAIN_ONLY, assert_figures, failed, on_node, plain, succeeded
+from rdma_support import (HUGE_PAGES, PLAIN_ONLY, assert_figures, failed, locking_at_most, on_node,
+                          plain, succeeded)
 
 pytest_plugins = ["rdma_fixtures"]
 POOL = "/sys/kernel/mm/hugepages/hugepages-2048kB"
@@ -78,13 +79,10 @@ def test_what_cannot_be_had(guest, options, says):
 
 
 def test_locked_memory_limit_and_its_remedy(guest):
-    def limited(kilobytes):
-        return ["prlimit", f"--memlock={kilobytes * 1024}", "setpriv", "--bounding-set=-ipc_lock"]
-
-    result = failed(start(guest, "-s", "1m", prefix=limited(64)), 3,
+    result = failed(start(guest, "-s", "1m", prefix=locking_at_most(64)), 3,
                     "cannot register 1 MiB: locked memory is limited to 64 KiB")
     measure(guest, "-s", "1m", "-c", 1,
-            prefix=limited(int(re.search(r"ulimit -l (\d+)", result.err)[1])))
+            prefix=locking_at_most(int(re.search(r"ulimit -l (\d+)", result.err)[1])))
 
 
 def test_cgroup_limit_does_not_wake_the_oom_killer(guest):

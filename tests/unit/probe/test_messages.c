@@ -14,15 +14,17 @@ static void test_short_address(void)
 	g_assert_cmpuint(qp_address_length(stock), ==, sizeof(stock));
 	g_assert_true(qp_address_decode(stock, &address, NULL));
 	g_assert_cmpuint(address.lid, ==, 42);
+	g_assert_cmpuint(address.reads, ==, 16);
 	g_assert_cmpuint(address.buffer, ==, 0x55f3ed982000);
 	g_assert_true(gid_is_zero(&address.gid));
 	g_assert_cmpuint(qp_address_encode(&address, ours), ==, SHORT_ADDRESS_BYTES);
-	g_assert_cmpstr(ours, ==, "002a:0001:00015f:7e57be:0000029f:000055f3ed982000:00000000");
+	g_assert_cmpstr(ours, ==, stock);
 }
 
 static void test_damaged_address(void)
 {
-	const struct qp_address sent = {1, 2, 3, 4, UINT64_MAX, {.raw = {0xfe, 0x80, [15] = 9}}};
+	const struct qp_address sent = {
+		1, 16, 2, 3, 4, UINT64_MAX, {.raw = {0xfe, 0x80, [15] = 9}}};
 	char bytes[LONG_ADDRESS_BYTES];
 	struct qp_address got;
 
