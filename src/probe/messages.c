@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/address.h"
 #include "common/status.h"
 #include "probe/gid.h"
 
@@ -18,8 +19,6 @@ const char greeting[GREETING_BYTES] = "6.06\0ibscope";
 
 G_STATIC_ASSERT(sizeof(SHORT_FORM) == SHORT_ADDRESS_BYTES);
 G_STATIC_ASSERT(sizeof(LONG_FORM) == LONG_ADDRESS_BYTES);
-
-enum { READS_AT_ONCE = 1 };
 
 /* All numbers are big-endian. */
 struct offer {
@@ -43,13 +42,20 @@ bool greeting_decode(const char bytes[GREETING_BYTES], bool *is_stock, GError **
 	return true;
 }
 
+bool mtu_decode(const char bytes[MTU_BYTES], enum ibv_mtu *mtu, GError **error)
+{
+	*mtu = bytes[0] - '0';
+	return (*mtu >= IBV_MTU_256 && *mtu <= IBV_MTU_4096) ||
+	       fail(error, STATUS_UNCHECKED, "the peer sent an MTU that does not exist");
+}
+
 size_t qp_address_encode(const struct qp_address *address, char bytes[LONG_ADDRESS_BYTES])
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	bool is_long = !gid_is_zero(&address->gid);
 
 	g_string_printf(text, "%04x:%04x:%06x:%06x:%08x:%016" PRIx64 ":", address->lid,
-			READS_AT_ONCE, address->qpn, address->psn, address->rkey, address->buffer);
+			address->reads, address->qpn, address->psn, address->rkey, address->buffer);
 	for (unsigned i = 0; is_long && i < sizeof(address->gid.raw); i++)
 		g_string_append_printf(text, "%02x:", address->gid.raw[i]);
 	/* The number of a shared receive queue, which RC does not use. */
@@ -88,13 +94,36 @@ bool qp_address_decode(const char *bytes, struct qp_address *address, GError **e
 			    "the peer sent a malformed address; a perftest peer must run a latency "
 			    "test over RC, with no option that changes what the ends exchange");
 	*address = (struct qp_address){.lid = take_field(&bytes)};
-	take_field(&bytes); /* how many reads it accepts at once; one is all that we post */
+	address->reads = take_field(&bytes);
 	address->qpn = take_field(&bytes);
 	address->psn = take_field(&bytes);
 	address->rkey = take_field(&bytes);
 	address->buffer = take_field(&bytes);
 	for (unsigned i = 0; is_long && i < sizeof(address->gid.raw); i++)
 		address->gid.raw[i] = take_field(&bytes);
+	return true;
+}
+
+bool qp_address_check(const struct qp_address *local, const struct qp_address *remote,
+		      bool is_ethernet, GError **error)
+{
+	const union ibv_gid *ours = &local->gid, *theirs = &remote->gid;
+
+	if (gid_is_zero(ours) != gid_is_zero(theirs))
+		return fail(error, STATUS_UNCHECKED,
+			    "only %s has a GID; use the same link type at both ends (-d), and on "
+			    "InfiniBand give -x to both or neither",
+			    gid_is_zero(ours) ? "the peer" : "this end");
+	if (!is_ethernet && (!remote->lid || remote->lid > MAX_UNICAST_LID))
+		return fail(error, STATUS_UNCHECKED,
+			    "this port is InfiniBand, but the peer's has no valid LID (%u); use "
+			    "the same link type at both ends (-d)",
+			    remote->lid);
+	if (gid_is_ipv4(ours) != gid_is_ipv4(theirs))
+		return fail(
+			error, STATUS_UNCHECKED,
+			"the GIDs %s (here) and %s are of different IP versions; choose with -x",
+			gid_to_text(ours).text, gid_to_text(theirs).text);
 	return true;
 }
 

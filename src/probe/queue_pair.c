@@ -30,6 +30,7 @@ static bool create_buffers(struct queue_pair *pair, const struct device *device,
 		.adapter_node = device->numa_node,
 	};
 
+	pair->pinned = wish->has_twin ? 2 * both.size : both.size;
 	if (!memory_map(&pair->memory, &both, error) || !memory_fault_in(&pair->memory, error))
 		return false;
 
@@ -39,7 +40,7 @@ static bool create_buffers(struct queue_pair *pair, const struct device *device,
 					     IBV_ACCESS_LOCAL_WRITE)) &&
 		(pair->incoming = ibv_reg_mr(device->domain, pair->memory.start + half, half,
 					     IBV_ACCESS_LOCAL_WRITE | pair->remote_access))) ||
-	       device_refused(device, action, both.size, error);
+	       device_refused(device, action, pair->pinned, error);
 }
 
 static bool create_completion_queues(struct queue_pair *pair, const struct device *device,
@@ -50,7 +51,7 @@ static bool create_completion_queues(struct queue_pair *pair, const struct devic
 	return ((pair->events = ibv_create_comp_channel(context)) &&
 		(pair->sent = ibv_create_cq(context, SEND_DEPTH, NULL, pair->events, 0)) &&
 		(pair->received = ibv_create_cq(context, RECEIVE_DEPTH, NULL, pair->events, 0))) ||
-	       device_refused(device, "make a completion queue", pair->memory.length, error);
+	       device_refused(device, "make a completion queue", pair->pinned, error);
 }
 
 static bool try_create(struct queue_pair *pair, const struct device *device, unsigned inline_size)
@@ -70,20 +71,46 @@ static bool try_create(struct queue_pair *pair, const struct device *device, uns
 	return pair->qp;
 }
 
+static void destroy_qp(struct queue_pair *pair)
+{
+	if (pair->qp && pair->id)
+		rdma_destroy_qp(pair->id);
+	else if (pair->qp)
+		ibv_destroy_qp(pair->qp);
+	pair->qp = NULL;
+}
+
 /* No verb tells how much a device can inline, so it is found by trial. */
+static unsigned find_inline_limit(struct queue_pair *pair, const struct device *device,
+				  unsigned too_much)
+{
+	unsigned works = 0;
+
+	while (works + 1 < too_much) {
+		unsigned middle = (works + too_much) / 2;
+
+		if (try_create(pair, device, middle))
+			works = middle;
+		else
+			too_much = middle;
+		destroy_qp(pair);
+	}
+	return works;
+}
+
 static bool create_qp(struct queue_pair *pair, const struct device *device,
 		      const struct queue_pair_wish *wish, GError **error)
 {
 	bool is_given = wish->inline_size != UNSET && operation_is_echoed(wish->operation);
 	unsigned size = is_given ? wish->inline_size : needs[wish->operation].inline_size;
 
-	for (; !try_create(pair, device, size); size /= 2)
-		if (!size)
-			return device_refused(device, "make a queue pair", pair->memory.length,
-					      error);
-	return !is_given || size == wish->inline_size ||
-	       fail(error, STATUS_BAD_INPUT, "%s cannot send %u bytes inline; -I %u works",
-		    device->name, wish->inline_size, size);
+	if (try_create(pair, device, size))
+		return true;
+	if (!try_create(pair, device, find_inline_limit(pair, device, size)))
+		return device_refused(device, "make a queue pair", pair->pinned, error);
+	return !is_given ||
+	       fail(error, STATUS_BAD_INPUT, "%s cannot send %u bytes inline; -I can be up to %u",
+		    device->name, size, pair->inline_size);
 }
 
 int queue_pair_post_receive(struct queue_pair *pair)
@@ -133,7 +160,7 @@ static int make_ready_to_receive(struct ibv_qp *qp, unsigned port, const struct 
 		.path_mtu = path->mtu,
 		.dest_qp_num = remote->qpn,
 		.rq_psn = remote->psn,
-		.max_dest_rd_atomic = 1,
+		.max_dest_rd_atomic = READS_AT_ONCE,
 		.min_rnr_timer = MIN_RNR_TIMER,
 		.ah_attr = {.dlid = remote->lid, .sl = path->service_level, .port_num = port},
 	};
@@ -158,7 +185,7 @@ static int make_ready_to_send(struct ibv_qp *qp, const struct qp_path *path,
 		.retry_cnt = RETRY_COUNT,
 		.rnr_retry = RETRY_COUNT,
 		.sq_psn = local->psn,
-		.max_rd_atomic = 1,
+		.max_rd_atomic = READS_AT_ONCE,
 	};
 
 	return ibv_modify_qp(qp, &attributes,
@@ -185,15 +212,11 @@ bool queue_pair_connect(struct queue_pair *pair, const struct device *device,
 
 void queue_pair_destroy(struct queue_pair *pair)
 {
-	if (pair->qp && pair->id)
-		rdma_destroy_qp(pair->id);
-	else if (pair->qp)
-		ibv_destroy_qp(pair->qp);
+	destroy_qp(pair);
 	g_clear_pointer(&pair->sent, ibv_destroy_cq);
 	g_clear_pointer(&pair->received, ibv_destroy_cq);
 	g_clear_pointer(&pair->events, ibv_destroy_comp_channel);
 	g_clear_pointer(&pair->outgoing, ibv_dereg_mr);
 	g_clear_pointer(&pair->incoming, ibv_dereg_mr);
 	memory_unmap(&pair->memory);
-	pair->qp = NULL;
 }

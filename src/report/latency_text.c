@@ -24,16 +24,14 @@ static void append_stock_settings(GString *text, const struct side *side)
 	const struct device *device = &side->device;
 	enum operation operation = side->plan.operation;
 
-	g_string_append_printf(
-		text,
-		"                    %s Latency Test\n"
-		" Dual-port       : OFF\t\tDevice         : %s\n"
-		" Number of qps   : 1\t\tTransport type : %s\n"
-		" Connection type : RC\t\tUsing SRQ      : OFF\n"
-		" PCIe relax order: OFF\n"
-		" ibv_wr* API     : OFF\n",
-		titles[operation], device->name,
-		device->context->device->transport_type == IBV_TRANSPORT_IWARP ? "IW" : "IB");
+	g_string_append_printf(text,
+			       "                    %s Latency Test\n"
+			       " Dual-port       : OFF\t\tDevice         : %s\n"
+			       " Number of qps   : 1\t\tTransport type : IB\n"
+			       " Connection type : RC\t\tUsing SRQ      : OFF\n"
+			       " PCIe relax order: OFF\n"
+			       " ibv_wr* API     : OFF\n",
+			       titles[operation], device->name);
 	if (!side->is_server)
 		probe_text_setting(text, "TX depth", "1");
 	else if (operation == OPERATION_SEND)
@@ -45,7 +43,7 @@ static void append_stock_settings(GString *text, const struct side *side)
 	if (operation_is_echoed(operation))
 		probe_text_setting(text, "Max inline data", "%u[B]", side->pair.inline_size);
 	else
-		probe_text_setting(text, "Outstand reads", "1");
+		probe_text_setting(text, "Outstand reads", "%d", READS_AT_ONCE);
 	g_string_append_printf(text, " rdma_cm QPs\t : %s\n", side->id ? "ON" : "OFF");
 	probe_text_setting(text, "Data ex. method", "%s", side->id ? "rdma_cm" : "Ethernet");
 }
@@ -74,7 +72,7 @@ static void append_address(GString *text, const char *whose, const struct qp_add
 	g_string_append_printf(text, " %s address: LID %#04x QPN %#06x PSN %#06x", whose,
 			       address->lid, address->qpn, address->psn);
 	if (operation == OPERATION_READ)
-		g_string_append(text, " OUT 0x01");
+		g_string_append_printf(text, " OUT %#04x", address->reads);
 	if (operation == OPERATION_READ || operation == OPERATION_WRITE)
 		g_string_append_printf(text, " RKey %#08x VAddr %#016" PRIx64, address->rkey,
 				       address->buffer);

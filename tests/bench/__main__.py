@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
-from . import ibdoctor, ibtracert, perfquery
+from . import ibdoctor, ibtracert, perfquery, probes
 from .measure import Table
 
 # Each simulated command makes a sysfs tree in its folder; on a disk that would be most of its time.
@@ -15,6 +15,7 @@ suites: dict[str, Callable[[], None]] = {
     "ibtracert": lambda: ibtracert.run(table, Path(real) if real else None),
     "perfquery": lambda: perfquery.run(table),
     "ibdoctor": lambda: ibdoctor.run(table),
+    "probes": lambda: probes.run(table),
 }
 if not set(sys.argv[1:]) <= set(suites):
     sys.exit(f"usage: scripts/bench [{'|'.join(suites)}]...")

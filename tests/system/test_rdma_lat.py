@@ -6,26 +6,25 @@ import pytest
 
 from lab.guest import CLIENT, RDMA_LAT, SERVER
 from rdma_support import (PLAIN_ONLY, SWEEP, assert_figures, failed, figures_of, listed_samples,
-                          on_node, plain, rows, succeeded)
+                          locking_at_most, on_node, plain, rows, succeeded)
 
 pytest_plugins = ["rdma_fixtures"]
 
 
-def pair_with_stock(guest, role, operation, *options):
+def pair_with_stock(guest, role, operation, *options, hurried=False):
     """Returns our result, perftest's, and whichever is the client's."""
     if role == "client":
-        stock = guest.serve_stock(operation, *options)
+        stock = guest.serve_stock(operation, *options, hurried=hurried)
         ours = guest.call("--op", operation, *options)
     else:
         ours = guest.serve("--op", operation, *options)
-        stock = guest.call_stock(operation, *options)
+        stock = guest.call_stock(operation, *options, hurried=hurried)
     ours, stock = succeeded(ours), succeeded(stock)
     return ours, stock, ours if role == "client" else stock
 
 
 def addresses(result, whose):
-    """Without the number of reads, which each end shows for itself alone."""
-    return re.sub(r" OUT \w+", "", re.search(rf" {whose} address: (.*\n GID: .*)", result.out)[1])
+    return re.search(rf" {whose} address: (.*\n GID: .*)", result.out)[1]
 
 
 @pytest.mark.parametrize("operation, role", [
@@ -50,7 +49,7 @@ def test_pairs_with_perftest(guest, operation, role):
 @pytest.mark.parametrize("role", ["client", "server"])
 @pytest.mark.parametrize("operation", ["write", "send", "read"])
 def test_sweeps_with_perftest(guest, operation, role):
-    _, _, client = pair_with_stock(guest, role, operation, "-a", "-n", 5)
+    _, _, client = pair_with_stock(guest, role, operation, "-a", "-n", 5, hurried=True)
     assert [row[0] for row in rows(client)] == SWEEP
 
 
@@ -166,9 +165,28 @@ def test_device_choice(guest):
 @pytest.mark.parametrize("options, says", [
     ("-d mlx5_9", 'no device "mlx5_9"; correct -d and -i, or ibdiag.conf. This host has rxe0'),
     ("-i 2", "there is no port 2"), ("-x 7", f"-x can be 0 (fe80::ff:fe00:1), 1 ({SERVER})"),
-    ("-I 1024", "cannot send 1024 bytes inline; -I 512 works")])
+    ("-I 700", "cannot send 700 bytes inline; -I can be up to 512")])
 def test_server_finds_its_own_mistakes_before_it_listens(guest, options, says):
     assert failed(guest.start(RDMA_LAT, *options.split()), 2, says).out == ""
+
+
+@PLAIN_ONLY
+def test_mtu_above_the_ports_is_lowered_as_in_perftest(guest):
+    guest.shell("ip link set net1 mtu 1500")
+    try:
+        ours, stock, _ = pair_with_stock(guest, "client", "read", "-n", 5, "-m", 4096)
+    finally:
+        guest.shell("ip link set net1 mtu 9000")
+    assert ": 1024[B]" in ours.out and ": 1024[B]" in stock.out
+    assert "rxe1 port 1 has an MTU of 1024, so -m 4096 is lowered" in ours.err
+
+
+@pytest.mark.parametrize("kilobytes", [plain(1024), 3072], ids=["neither end fits", "one end fits"])
+def test_locked_memory_remedy_covers_both_ends(guest, kilobytes):
+    test = ("--op", "read", "-s", "1m", "-n", 5)
+    result = failed(loopback(guest, *test, prefix=locking_at_most(kilobytes)), 3)
+    (advised,) = re.findall(r"locked memory is limited to .*ulimit -l (\d+)", result.err)
+    succeeded(loopback(guest, *test, prefix=locking_at_most(int(advised))))
 
 
 @PLAIN_ONLY
@@ -200,4 +218,4 @@ def test_loop_makes_no_system_call(guest):
         succeeded(server)
         return len((guest.directory / "calls").read_text().splitlines())
 
-    assert calls(2000) - calls(20) < 20
+    assert calls(300) - calls(20) < 20

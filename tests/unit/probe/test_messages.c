@@ -14,15 +14,17 @@ static void test_short_address(void)
 	g_assert_cmpuint(qp_address_length(stock), ==, sizeof(stock));
 	g_assert_true(qp_address_decode(stock, &address, NULL));
 	g_assert_cmpuint(address.lid, ==, 42);
+	g_assert_cmpuint(address.reads, ==, 16);
 	g_assert_cmpuint(address.buffer, ==, 0x55f3ed982000);
 	g_assert_true(gid_is_zero(&address.gid));
 	g_assert_cmpuint(qp_address_encode(&address, ours), ==, SHORT_ADDRESS_BYTES);
-	g_assert_cmpstr(ours, ==, "002a:0001:00015f:7e57be:0000029f:000055f3ed982000:00000000");
+	g_assert_cmpstr(ours, ==, stock);
 }
 
 static void test_damaged_address(void)
 {
-	const struct qp_address sent = {1, 2, 3, 4, UINT64_MAX, {.raw = {0xfe, 0x80, [15] = 9}}};
+	const struct qp_address sent = {
+		1, 16, 2, 3, 4, UINT64_MAX, {.raw = {0xfe, 0x80, [15] = 9}}};
 	char bytes[LONG_ADDRESS_BYTES];
 	struct qp_address got;
 
@@ -34,6 +36,22 @@ static void test_damaged_address(void)
 		bytes[i] = '-';
 		g_assert_false(qp_address_decode(bytes, &got, NULL));
 	}
+}
+
+static void test_link_types_must_agree(void)
+{
+	const struct qp_address by_lid = {.lid = 1}, last = {.lid = 0xbfff},
+				group = {.lid = 0xc000};
+	const struct qp_address global = {.lid = 2, .gid.raw = {0xfe, 0x80, [15] = 2}};
+	const struct qp_address roce = {.gid.raw = {0xfe, 0x80, [15] = 3}};
+
+	g_assert_true(qp_address_check(&by_lid, &last, false, NULL));
+	g_assert_true(qp_address_check(&global, &global, false, NULL));
+	g_assert_true(qp_address_check(&roce, &roce, true, NULL));
+	g_assert_false(qp_address_check(&by_lid, &group, false, NULL));
+	g_assert_false(qp_address_check(&by_lid, &global, false, NULL));
+	g_assert_false(qp_address_check(&global, &roce, false, NULL));
+	g_assert_false(qp_address_check(&roce, &by_lid, true, NULL));
 }
 
 static void test_greetings(void)
@@ -91,6 +109,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/messages/short-address", test_short_address);
 	g_test_add_func("/messages/damaged-address", test_damaged_address);
+	g_test_add_func("/messages/link-types", test_link_types_must_agree);
 	g_test_add_func("/messages/greetings", test_greetings);
 	g_test_add_func("/messages/damaged-offer", test_damaged_offer_stays_within_limits);
 	g_test_add_func("/messages/verdict", test_verdict_need_not_end);
