@@ -4,6 +4,7 @@ project(ibscope VERSION 0.1.0 DESCRIPTION "InfiniBand diagnostics" LANGUAGES C)
 option(IBSCOPE_TESTS "Build the unit tests and the lab's helpers" OFF)
 option(IBSCOPE_WERROR "Treat warnings as errors" OFF)
 option(IBSCOPE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(IBSCOPE_FUZZ "Build the fuzzers too; it needs clang and IBSCOPE_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -29,8 +30,8 @@ add_link_options(LINKER:--as-needed)
 
 add_subdirectory(src)
 add_subdirectory(man-rst)
-install(FILES etc/error_thresholds etc/ib-node-name-map etc/ibdiag.conf
-        DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+include(cmake/Configuration.cmake)
+include(cmake/Packages.cmake)
 
 if(IBSCOPE_TESTS)
   enable_testing()

@@ -32,6 +32,8 @@ function(add_commands destination)
     target_link_libraries(${name} PRIVATE ibscope_tools)
     set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
     install(TARGETS ${name} DESTINATION ${destination})
+    install(FILES ${PROJECT_SOURCE_DIR}/etc/completion.bash RENAME ${name}
+            DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   endforeach()
 endfunction()
 
@@ -59,6 +61,9 @@ if(IBSCOPE_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_compile_options(ibscope_common PUBLIC ${sanitizers})
   target_link_options(ibscope_common PUBLIC ${sanitizers})
+endif()
+if(IBSCOPE_FUZZ)
+  target_compile_options(ibscope_common PUBLIC -fsanitize=fuzzer-no-link)
 endif()
 
 add_commands(${CMAKE_INSTALL_SBINDIR} ${admin_commands})

@@ -1,2 +1,3 @@
 add_subdirectory(lab)
 add_subdirectory(unit)
+add_subdirectory(fuzz)

@@ -2,12 +2,8 @@
 
 #include <string.h>
 
-#include "build_config.h"
 #include "common/status.h"
 #include "common/typed_file.h"
-
-#define STOCK_CONFIG "/etc/infiniband-diags/ibdiag.conf"
-#define PREFIX_CONFIG IBSCOPE_SYSCONFDIR "/infiniband-diags/ibdiag.conf"
 
 /* The file is shared with the stock tools, so a key is valid even if this command lacks it. */
 static const char *const stock_keys[] = {"CA",	   "Port",    "timeout",   "m_key",
@@ -77,13 +73,31 @@ bool config_read(const char *path, const struct option_group *groups, GError **e
 	return typed_file_read(path, "configuration file", read_setting, (void *)groups, error);
 }
 
-static bool read_default(const char *path, const struct option_group *groups, GError **error)
+char **config_default_paths(const char *name)
 {
-	return !typed_file_default_exists(path) || config_read(path, groups, error);
+	/* Found at run time, so that the tree works wherever it is installed or moved. */
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *prefix = g_canonicalize_filename("../..", program ? program : "/");
+	const char *roots[] = {"/", prefix};
+	GPtrArray *paths = g_ptr_array_new();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(roots) && !(i && !strcmp(prefix, "/")); i++) {
+		g_autofree char *path =
+			g_build_filename(roots[i], "etc/infiniband-diags", name, NULL);
+
+		if (typed_file_default_exists(path))
+			g_ptr_array_add(paths, g_steal_pointer(&path));
+	}
+	g_ptr_array_add(paths, NULL);
+	return (char **)g_ptr_array_free(paths, FALSE);
 }
 
 bool config_read_defaults(const struct option_group *groups, GError **error)
 {
-	return read_default(STOCK_CONFIG, groups, error) &&
-	       (!strcmp(PREFIX_CONFIG, STOCK_CONFIG) || read_default(PREFIX_CONFIG, groups, error));
+	g_auto(GStrv) paths = config_default_paths("ibdiag.conf");
+
+	for (char **path = paths; *path; path++)
+		if (!config_read(*path, groups, error))
+			return false;
+	return true;
 }

@@ -7,3 +7,6 @@ bool config_read(const char *path, const struct option_group *groups, GError **e
 
 /* The stock tools' file, then the one under the install prefix; either may be absent. */
 bool config_read_defaults(const struct option_group *groups, GError **error);
+
+/* Those that exist of /etc/infiniband-diags/NAME, and the same below the install prefix. */
+char **config_default_paths(const char *name);

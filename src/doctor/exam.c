@@ -79,6 +79,12 @@ unsigned exam_count(const struct exam *exam, enum severity severity)
 	return count;
 }
 
+/* A silent neighbour is a fault, and leaves part of the fabric unseen too. */
+bool exam_is_complete(const struct exam *exam)
+{
+	return !exam_count(exam, SEVERITY_UNCHECKED) && !exam->fabric->blind_spots->len;
+}
+
 enum status exam_status(const struct exam *exam)
 {
 	if (exam_count(exam, SEVERITY_ERROR))

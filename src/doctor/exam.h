@@ -47,6 +47,7 @@ bool exam_gather(struct exam *exam, GError **error);
 /* After health_resample(), if the fabric has an interval. */
 bool exam_diagnose(struct exam *exam, GError **error);
 
+bool exam_is_complete(const struct exam *exam);
 enum status exam_status(const struct exam *exam);
 unsigned exam_count(const struct exam *exam, enum severity severity);
 

@@ -102,12 +102,6 @@ static json_object *json_skipped(const struct exam *exam)
 	return list;
 }
 
-/* A silent neighbour is a fault, and leaves part of the fabric unseen too. */
-static bool is_complete(const struct exam *exam)
-{
-	return !exam_count(exam, SEVERITY_UNCHECKED) && !exam->fabric->blind_spots->len;
-}
-
 static json_object *json_summary(const struct exam *exam)
 {
 	const struct all_pairs *routes = &exam->routes;
@@ -118,7 +112,7 @@ static json_object *json_summary(const struct exam *exam)
 	put_if_known(summary, "pairs", has_routes, routes->pairs);
 	put_if_known(summary, "failed", has_routes, routes->failed);
 	put_if_known(summary, "unchecked", has_routes, routes->unchecked);
-	json_put_flag(summary, "complete", is_complete(exam));
+	json_put_flag(summary, "complete", exam_is_complete(exam));
 	json_put_count(summary, "errors", exam_count(exam, SEVERITY_ERROR));
 	json_put_count(summary, "warnings",
 		       exam->diagnoses.all->len - exam_count(exam, SEVERITY_ERROR));

@@ -1,9 +1,8 @@
 #include "tools/thresholds_file.h"
 
+#include "common/config.h"
 #include "common/text.h"
 #include "common/typed_file.h"
-
-#define DEFAULT_THRESHOLDS "/etc/infiniband-diags/error_thresholds"
 
 static bool read_threshold(void *context, struct typed_line *line, GError **error)
 {
@@ -29,8 +28,12 @@ static bool read_threshold(void *context, struct typed_line *line, GError **erro
 
 bool thresholds_read(const char *path, struct thresholds *thresholds, GError **error)
 {
+	g_auto(GStrv) defaults = path ? NULL : config_default_paths("error_thresholds");
+	const char *named[] = {path, NULL};
+
 	*thresholds = (struct thresholds){0};
-	if (!path && typed_file_default_exists(DEFAULT_THRESHOLDS))
-		path = DEFAULT_THRESHOLDS;
-	return !path || typed_file_read(path, "thresholds file", read_threshold, thresholds, error);
+	for (const char **each = path ? named : (const char **)defaults; *each; each++)
+		if (!typed_file_read(*each, "thresholds file", read_threshold, thresholds, error))
+			return false;
+	return true;
 }

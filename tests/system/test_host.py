@@ -159,8 +159,7 @@ def test_named_config_must_exist(three):
 
 
 def test_order_of_settings(three):
-    cache = (BUILD / "CMakeCache.txt").read_text()
-    prefix = re.search("^CMAKE_INSTALL_PREFIX:PATH=/(.*)", cache, re.M)[1]
+    prefix = BUILD.relative_to("/")
     three.write("etc/infiniband-diags/ibdiag.conf", "CA=c")
     assert three.choice() == "c port 1"
     three.write(f"{prefix}/etc/infiniband-diags/ibdiag.conf", "CA=b\nPort=2")

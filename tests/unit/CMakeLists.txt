@@ -1,5 +1,6 @@
-add_library(unit_support STATIC scripted_transport.c toy_fabric.c)
+add_library(unit_support STATIC scripted_transport.c toy_exam.c toy_fabric.c)
 target_link_libraries(unit_support PUBLIC ibscope_tools)
+target_include_directories(unit_support PUBLIC .)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS test_*.c)
 foreach(source IN LISTS sources)

@@ -2,66 +2,21 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "doctor/exam.h"
-#include "fabric/solve.h"
-#include "fabric/wire.h"
 #include "report/doctor_report.h"
 #include "route/unicast.h"
 #include "store/cache.h"
 #include "store/snapshot.h"
 #include "store/stored_fabric.h"
+#include "toy_exam.h"
 #include "toy_fabric.h"
-
-static const struct thresholds thresholds;
-
-static void find_origin(struct fabric *fabric, G_GNUC_UNUSED void *context,
-			G_GNUC_UNUSED size_t job)
-{
-	need_origin(fabric);
-}
-
-static struct exam examine(struct fabric *fabric)
-{
-	struct exam exam = {fabric, .thresholds = &thresholds};
-
-	g_assert_true(exam_gather(&exam, NULL) && exam_diagnose(&exam, NULL));
-	return exam;
-}
 
 static struct exam examine_toy(struct toy_fabric *toy, struct witness *witness)
 {
-	const struct mad_engine_config config = {1000, .smp_window = 8};
-	struct scripted_transport *script = scripted_transport_new(toy_respond, toy);
-	struct fabric *fabric = fabric_new();
-	struct wire *wire = wire_attach(fabric, &script->base, &config, &(struct sa_access){0});
+	struct exam exam = exam_of_new_fabric();
 
-	fabric->witness = witness;
-	fabric->lacks = TOPIC_COUNTERS | TOPIC_MULTICAST;
-	g_assert_true(fabric_solve(fabric, &(struct jobs){.count = 1, .run = find_origin}, NULL));
-
-	struct exam exam = examine(fabric);
-
-	wire_detach(wire);
-	script->base.close(&script->base);
+	exam.fabric->witness = witness;
+	g_assert_true(examine_script(&exam, scripted_transport_new(toy_respond, toy), NULL));
 	return exam;
-}
-
-static void discard(struct exam *exam)
-{
-	exam_clear(exam);
-	fabric_free(exam->fabric);
-}
-
-static struct toy_fabric *faulty_toy(uint32_t seed)
-{
-	struct toy_fabric *toy = toy_new(seed);
-	unsigned switches = g_rand_int_range(toy->random, 1, 16);
-
-	toy_generate(toy, switches, g_rand_int_range(toy->random, 2, 4 * (int)switches + 2));
-	for (int faults = g_rand_int_range(toy->random, 0, 8); faults; faults--)
-		toy_plant_fault(toy, switches);
-	toy->loss = seed % 2 ? 0.01 : 0;
-	return toy;
 }
 
 struct walked {
@@ -109,7 +64,7 @@ static void test_all_pairs_equal_single_walks(void)
 	unsigned faulty = 0;
 
 	for (uint32_t seed = 1; seed <= 300; seed++) {
-		struct toy_fabric *toy = faulty_toy(seed);
+		struct toy_fabric *toy = toy_new_faulty(seed);
 		struct exam exam = examine_toy(toy, NULL);
 		uint64_t explained = 0;
 
@@ -126,7 +81,7 @@ static void test_all_pairs_equal_single_walks(void)
 		g_assert_true(explained == exam.routes.failed ||
 			      exam.outages.missing.of_hosts->len);
 		faulty += exam.routes.failed > 0;
-		discard(&exam);
+		exam_discard(&exam);
 		toy_free(toy);
 	}
 	g_assert_cmpuint(faulty, >, 100);
@@ -140,8 +95,8 @@ static void test_snapshot_gives_the_same_report(void)
 	for (uint32_t seed = 1; seed <= 60; seed++) {
 		g_autoptr(GString) live_report = g_string_new(NULL);
 		g_autoptr(GString) stored_report = g_string_new(NULL);
-		struct toy_fabric *toy = faulty_toy(seed);
-		struct fabric *fabric = fabric_new();
+		struct toy_fabric *toy = toy_new_faulty(seed);
+		struct exam stored = exam_of_new_fabric();
 		struct transcript transcript;
 
 		transcript_init(&transcript);
@@ -149,15 +104,14 @@ static void test_snapshot_gives_the_same_report(void)
 		struct exam live = examine_toy(toy, &transcript.witness);
 
 		g_assert_true(snapshot_save(&transcript, live.fabric, path, NULL));
-		g_assert_true(fabric_load(fabric, &(struct fabric_files){.snapshot = path}, NULL));
-
-		struct exam stored = examine(fabric);
-
+		g_assert_true(
+			fabric_load(stored.fabric, &(struct fabric_files){.snapshot = path}, NULL));
+		g_assert_true(examine(&stored, NULL));
 		doctor_json_append(&live, live_report);
 		doctor_json_append(&stored, stored_report);
 		g_assert_cmpstr(stored_report->str, ==, live_report->str);
-		discard(&stored);
-		discard(&live);
+		exam_discard(&stored);
+		exam_discard(&live);
 		transcript_clear(&transcript);
 		toy_free(toy);
 	}
@@ -174,7 +128,7 @@ static void assert_only_finding(struct toy_fabric *toy, const char *kind, unsign
 		g_assert_cmpstr(diagnosis_kind(all->pdata[0]), ==, kind);
 		g_assert_cmpuint(((struct diagnosis *)all->pdata[0])->ports->len, ==, ports);
 	}
-	discard(&exam);
+	exam_discard(&exam);
 }
 
 static void test_subnet_managers(void)
@@ -242,7 +196,7 @@ static void test_no_key_is_stored(void)
 	g_assert_true(cache_save(exam.fabric, path, NULL));
 	assert_no_key_in(path);
 	unlink(path);
-	discard(&exam);
+	exam_discard(&exam);
 	transcript_clear(&transcript);
 	toy_free(toy);
 }

@@ -120,6 +120,17 @@ void toy_plant_fault(struct toy_fabric *toy, unsigned switches)
 		node->lft[lid] = kind == 4 ? 250 + port + 1 : port - 1;
 }
 
+struct toy_fabric *toy_new_faulty(uint32_t seed)
+{
+	struct toy_fabric *toy = toy_new(seed);
+	unsigned switches = g_rand_int_range(toy->random, 1, 16);
+
+	toy_generate(toy, switches, g_rand_int_range(toy->random, 2, 4 * (int)switches + 2));
+	for (int faults = g_rand_int_range(toy->random, 0, 8); faults; faults--)
+		toy_plant_fault(toy, switches);
+	return toy;
+}
+
 /* Returns the node at the end of the SMP's directed route, or NULL if it is lost on the way. */
 static const struct toy_node *travel(const struct toy_fabric *toy, const uint8_t *smp,
 				     unsigned *entry)
@@ -130,9 +141,15 @@ static const struct toy_node *travel(const struct toy_fabric *toy, const uint8_t
 	mad_get_array((void *)smp, 0, IB_DRSMP_PATH_F, path);
 	*entry = 1;
 	for (unsigned hop = 1; hop <= field32(smp, IB_DRSMP_HOPCNT_F); hop++) {
+		bool passes_on = node->is_switch ? path[hop] && path[hop] <= TOY_PORTS
+						 : hop == 1 && path[hop] == 1;
+
+		g_assert_true(passes_on || toy->tells_lies);
+		if (!passes_on)
+			return NULL;
+
 		const struct toy_port *port = &node->ports[path[hop]];
 
-		g_assert_true(node->is_switch || (hop == 1 && path[hop] == 1));
 		if (port->state == PORT_DOWN || port->peer->is_mute)
 			return NULL;
 		node = port->peer;
@@ -141,7 +158,8 @@ static const struct toy_node *travel(const struct toy_fabric *toy, const uint8_t
 	return node;
 }
 
-static void answer(const struct toy_node *node, unsigned entry, unsigned attribute, size_t modifier,
+/* False for a question that makes no sense. */
+static bool answer(const struct toy_node *node, unsigned entry, unsigned attribute, size_t modifier,
 		   uint8_t *data)
 {
 	unsigned type = node->is_switch ? NODE_SWITCH : NODE_ADAPTER;
@@ -159,8 +177,11 @@ static void answer(const struct toy_node *node, unsigned entry, unsigned attribu
 		g_snprintf((char *)data, DESCRIPTION_BYTES, "n%u", node->lid);
 		break;
 	case IB_ATTR_PORT_INFO:
+		if (modifier > TOY_PORTS)
+			return false;
 		mad_set_field(data, 0, IB_PORT_LID_F,
 			      (node->is_switch && modifier) || node->hides_lid ? 0 : node->lid);
+		link_fields_encode(data, 4, SPEED_QDR);
 		mad_set_field64(data, 0, IB_PORT_MKEY_F, TOY_KEY);
 		mad_set_field(data, 0, IB_PORT_NEIGHBOR_MTU_F, node->mtu_code);
 		mad_set_field(data, 0, IB_PORT_MTU_CAP_F, TOY_MTU_CODE);
@@ -178,10 +199,15 @@ static void answer(const struct toy_node *node, unsigned entry, unsigned attribu
 		mad_set_field(data, 0, IB_SW_LINEAR_FDB_CAP_F, sizeof(node->lft));
 		mad_set_field(data, 0, IB_SW_LINEAR_FDB_TOP_F, node->top);
 		break;
-	default:
-		g_assert_cmpuint(attribute, ==, IB_ATTR_LINEARFORWTBL);
+	case IB_ATTR_LINEARFORWTBL:
+		if (modifier >= sizeof(node->lft) / LFT_BLOCK_LIDS)
+			return false;
 		memcpy(data, node->lft + modifier * LFT_BLOCK_LIDS, LFT_BLOCK_LIDS);
+		break;
+	default:
+		return false;
 	}
+	return true;
 }
 
 void toy_respond(void *fabric, struct exchange *exchange)
@@ -190,12 +216,18 @@ void toy_respond(void *fabric, struct exchange *exchange)
 	unsigned attribute = field32(exchange->reply, IB_MAD_ATTRID_F);
 	unsigned modifier = field32(exchange->reply, IB_MAD_ATTRMOD_F);
 	unsigned entry;
+
+	/* Its performance agents count nothing. */
+	if (exchange->lane != LANE_SMP)
+		return;
+
 	const struct toy_node *node = travel(toy, exchange->reply, &entry);
 
 	exchange->is_dropped = !node || g_rand_double(toy->random) < toy->loss;
 	if (exchange->is_dropped)
 		return;
-	answer(node, entry, attribute, modifier, exchange_payload(exchange));
+	g_assert_true(answer(node, entry, attribute, modifier, exchange_payload(exchange)) ||
+		      toy->tells_lies);
 	if (attribute == IB_ATTR_NODE_INFO)
 		modifier = entry;
 	toy->answers++;

@@ -28,6 +28,7 @@ struct toy_fabric {
 	unsigned count;
 	struct toy_node nodes[TOY_NODES]; /* the first is this host */
 	double loss;
+	bool tells_lies; /* someone spoils its replies, so senseless questions are to be expected */
 	GRand *random;
 	GHashTable *answered; /* the distinct questions, by node, attribute and modifier */
 	size_t answers;
@@ -50,6 +51,9 @@ void toy_route(struct toy_fabric *toy);
 
 /* A dead link or node, or a wrong table, in a generated fabric. */
 void toy_plant_fault(struct toy_fabric *toy, unsigned switches);
+
+/* Of a random size, with up to seven such faults. */
+struct toy_fabric *toy_new_faulty(uint32_t seed);
 
 /* A responder for scripted_transport_new(). */
 void toy_respond(void *fabric, struct exchange *exchange);

@@ -1,0 +1,15 @@
+# The commands read these from below their own prefix, after the system's.
+set(configuration_folder etc/infiniband-diags)
+set(configuration_files error_thresholds ibdiag.conf)
+
+foreach(name IN LISTS configuration_files)
+  # A file that is there may have been edited.
+  install(CODE "
+    if(NOT EXISTS \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${configuration_folder}/${name}\")
+      file(INSTALL \"${PROJECT_SOURCE_DIR}/etc/${name}\"
+           DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${configuration_folder}\")
+    endif()")
+endforeach()
+install(FILES etc/ib-node-name-map DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(FILES README.rst CHANGELOG.rst DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})

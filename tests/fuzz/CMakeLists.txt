@@ -1,0 +1,15 @@
+add_library(fuzz_support STATIC support.c)
+target_link_libraries(fuzz_support PUBLIC unit_support)
+
+# Without libFuzzer they are only compiled, which keeps them in step and lets clang-tidy see them.
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source IN LISTS sources)
+  get_filename_component(name ${source} NAME_WE)
+  if(IBSCOPE_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  target_link_libraries(${name} PRIVATE fuzz_support)
+endforeach()
