@@ -48,6 +48,9 @@ bool option_apply(const struct option_spec *spec, void *values, const char *argu
 	case OPTION_TEXT:
 		if (!*argument)
 			return fail(error, STATUS_BAD_INPUT, "needs a value that is not empty");
+		if (g_str_has_prefix(argument, "--"))
+			return fail(error, STATUS_BAD_INPUT,
+				    "needs a value, and is followed by another option");
 		*(const char **)member = g_intern_string(argument);
 		break;
 	case OPTION_KEY:

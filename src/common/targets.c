@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/host_list.h"
 #include "common/status.h"
 #include "common/text.h"
 #include "common/typed_file.h"
@@ -28,6 +29,20 @@ void target_list_clear(struct target_list *list)
 	g_ptr_array_unref(list->specs);
 }
 
+static bool add_patterns(struct target_list *list, struct target_spec *spec, const char *text,
+			 GError **error)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+	if (!host_list_expand(text, names, MAX_TARGETS - list->specs->len, error))
+		return false;
+	for (unsigned i = 0; i < names->len; i++) {
+		spec->address = address_of_name(names->pdata[i]);
+		g_ptr_array_add(list->specs, g_memdup2(spec, sizeof(*spec)));
+	}
+	return true;
+}
+
 bool target_list_add(struct target_list *list, const char *address, const char *ports,
 		     uint32_t line, GError **error)
 {
@@ -39,8 +54,10 @@ bool target_list_add(struct target_list *list, const char *address, const char *
 
 	if (*ports && !port_list_parse(ports, &spec.ports, error))
 		return false;
-	spec.address = spec.is_pattern ? address_of_name(address)
-				       : address_parse(address, list->expected, error);
+	list->uses_usual_ports |= !*ports;
+	if (spec.is_pattern)
+		return add_patterns(list, &spec, address, error);
+	spec.address = address_parse(address, list->expected, error);
 	if (spec.address)
 		g_ptr_array_add(list->specs, g_memdup2(&spec, sizeof(spec)));
 	return spec.address;
@@ -92,10 +109,11 @@ static bool read_line(void *context, struct typed_line *line, GError **error)
 	struct target_list *list = context;
 	g_autoptr(GError) problem = NULL;
 
-	if (list->specs->len + list->bad_lines == MAX_TARGETS)
+	if (list->specs->len + list->bad_lines >= MAX_TARGETS)
 		return fail(error, STATUS_BAD_INPUT,
 			    "%s:%u: over the limit of 100,000 targets; split the file", line->file,
 			    line->number);
+	host_list_protect(line->text);
 	parse_line(list, line, &problem);
 	if (problem) {
 		typed_line_complain(line, "%s", problem->message);

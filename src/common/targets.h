@@ -14,6 +14,7 @@ struct target_spec {
 struct target_list {
 	enum address_kind expected;
 	struct port_list usual_ports; /* for targets that give none */
+	bool uses_usual_ports;
 	GPtrArray *specs;
 	size_t bad_lines;
 };

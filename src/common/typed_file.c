@@ -134,8 +134,11 @@ static bool check_line(const struct reader *reader, const struct typed_line *lin
 					 "put each entry on a line of its own");
 	return end || typed_line_refuse(line, error,
 					"a NUL byte, so this is UTF-16 or not text at all; "
-					"save it as plain text%s in UTF-8",
-					reader->is_dump ? "" : " or CSV");
+					"save it as plain text%s in UTF-8%s",
+					reader->is_dump ? "" : " or CSV",
+					reader->is_dump ? ". Pipe a compressed file through zcat, "
+							  "and give a snapshot with --load"
+							: "");
 }
 
 static bool is_ascii(const GString *text)

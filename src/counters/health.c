@@ -137,7 +137,8 @@ static void judge_counters(const struct health *health, struct link_end *end)
 	}
 }
 
-static void judge(const struct health *health, struct link_health *link)
+static void judge(const struct health *health, const struct fabric *fabric,
+		  struct link_health *link)
 {
 	double most_waits = (double)health->thresholds->waits_per_second;
 
@@ -152,7 +153,8 @@ static void judge(const struct health *health, struct link_health *link)
 			add_finding(link, SYMPTOM_ERRORS, end);
 		if (health->has_interval && link_end_waits(end) > most_waits)
 			add_finding(link, SYMPTOM_CONGESTION, end);
-		if (!end->is_read || end->lacks_rates || (end == link->ends && !link->due.lanes))
+		if (!(fabric->lacks & TOPIC_COUNTERS) &&
+		    (!end->is_read || end->lacks_rates || (end == link->ends && !link->due.lanes)))
 			add_finding(link, SYMPTOM_UNCHECKED, end);
 	}
 }
@@ -174,7 +176,8 @@ static bool may_reach(struct fabric *fabric, struct port *port)
 static void read_end(const struct health *health, struct fabric *fabric, struct link_end *end)
 {
 	need_label(fabric, end->port);
-	end->is_read = port_known_lid(end->port) && !(fabric->lacks & TOPIC_COUNTERS);
+	end->is_read = port_known_lid(end->port) && !port_addressed(end->port)->shares_lid &&
+		       !(fabric->lacks & TOPIC_COUNTERS);
 
 	size_t mark = fabric->misses;
 
@@ -216,7 +219,7 @@ void health_inspect_link(const struct health *health, struct fabric *fabric,
 		return;
 	link->rounds_done = health->round + 1;
 	if (health->round == health->has_interval)
-		judge(health, link);
+		judge(health, fabric, link);
 }
 
 void health_inspect(struct health *health, struct fabric *fabric, const struct path *path)

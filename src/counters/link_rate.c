@@ -119,18 +119,27 @@ static struct link_rate comparable_rate(struct fabric *fabric, struct port *port
 	struct neighbours neighbours;
 	size_t mark = fabric->misses;
 	bool is_outrun = false;
+	enum link_speed fastest = own.speed;
 
 	neighbours.count = 0;
 	add_neighbours(fabric, port, &neighbours);
 	add_neighbours(fabric, port->peer, &neighbours);
 	if (!neighbours.count)
 		return if_alone;
-	for (unsigned i = 0; i < neighbours.count; i++)
+	for (unsigned i = 0; i < neighbours.count; i++) {
 		is_outrun |= rate_gbps(neighbours.rates[i]) > rate_gbps(own);
+		fastest = MAX(fastest, neighbours.rates[i].speed);
+	}
 	if (!is_outrun || facts_missed_since(fabric, mark))
 		return own;
 	keep_alike(fabric, port, &neighbours);
-	return typical_rate(&neighbours);
+
+	struct link_rate typical = typical_rate(&neighbours);
+
+	/* A link that has fallen back all the way is slow, however many others have too. */
+	if (own.speed == SPEED_SDR && typical.speed == SPEED_SDR && fastest >= SPEED_QDR)
+		typical.speed = fastest;
+	return typical;
 }
 
 enum fact need_due_rate(struct fabric *fabric, struct port *port, struct link_rate *due)
@@ -147,11 +156,13 @@ enum fact need_due_rate(struct fabric *fabric, struct port *port, struct link_ra
 	struct link_rate best = {link_best(near.widths.supported & far.widths.supported),
 				 link_best(near.speeds.supported & far.speeds.supported)};
 	enum link_speed enabled = link_best(near.speeds.enabled & far.speeds.enabled);
+	/* Only from NDR on are ports split down to one lane. */
+	bool has_lost_lanes = own.lanes == 1 && own.speed < SPEED_NDR;
 	size_t mark = fabric->misses;
 
 	*due = own;
-	/* A dump does not say what ports support, but none is built with one lane. */
-	if (fabric->lacks & TOPIC_STATES && own.lanes == 1)
+	/* A dump does not say what ports support. */
+	if (fabric->lacks & TOPIC_STATES && has_lost_lanes)
 		best.lanes = USUAL_LANES;
 	if (best.lanes <= own.lanes && best.speed <= own.speed)
 		return FACT_KNOWN;
@@ -164,6 +175,8 @@ enum fact need_due_rate(struct fabric *fabric, struct port *port, struct link_ra
 	bool is_held_back =
 		enabled <= own.speed && link_gbps(1, speed) <= 2 * link_gbps(1, own.speed);
 
+	if (has_lost_lanes)
+		typical = (struct link_rate){MAX(typical.lanes, USUAL_LANES), typical.speed};
 	if (rate_gbps(typical) > rate_gbps(own)) {
 		due->lanes = MAX(own.lanes, MIN(best.lanes, typical.lanes));
 		due->speed = is_held_back ? own.speed : MAX(own.speed, speed);

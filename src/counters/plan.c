@@ -32,12 +32,24 @@ static void settle_on_node(const struct query *query, struct target *target)
 		endpoint_set_port(endpoint, first);
 }
 
+/* "leaf3:4" is no address, as only port 0 has a LID, but it is how reports name that port. */
+static void settle_on_switch(struct target *target)
+{
+	const GPtrArray *ports = target->endpoint.candidates;
+
+	if (ports->len == 1 && node_is_switch(((struct port *)ports->pdata[0])->node) &&
+	    !target->spec->ports.count)
+		endpoint_set_port(&target->endpoint, ports->pdata[0]);
+}
+
 bool locate_target(struct query *query, struct fabric *fabric, struct target *target)
 {
 	if (!endpoint_resolve(&target->endpoint, fabric, &query->directory))
 		return false;
 	if (target->endpoint.state == ENDPOINT_AMBIGUOUS)
 		settle_on_node(query, target);
+	if (target->endpoint.state == ENDPOINT_WRONG_PORT)
+		settle_on_switch(target);
 	return true;
 }
 
@@ -111,6 +123,14 @@ static enum counter_group layout_for_port(struct planner *planner, struct block 
 	return port && port->has_rs_fec ? GROUP_SPEEDS_RS_FEC : GROUP_SPEEDS;
 }
 
+static bool shares_lid(const struct target *target, unsigned number)
+{
+	const struct port *port = target_port(target, number);
+
+	port = port ? port_addressed(port) : target->endpoint.port;
+	return port && port->shares_lid;
+}
+
 static void add_block(struct planner *planner, const uint8_t *numbers, unsigned count, bool is_sum)
 {
 	struct block *block = g_malloc0(sizeof(*block) + count * sizeof(struct part));
@@ -126,6 +146,8 @@ static void add_block(struct planner *planner, const uint8_t *numbers, unsigned 
 			block->troubled_port = numbers[i];
 			if (!lid)
 				block->trouble = TROUBLE_OFF_FABRIC;
+			else if (shares_lid(planner->target, numbers[i]))
+				block->trouble = TROUBLE_SHARED_LID;
 			else if (known && numbers[i] != ALL_PORTS &&
 				 numbers[i] > known->node->port_count)
 				block->trouble = TROUBLE_NO_SUCH_PORT;
@@ -246,8 +268,12 @@ static void plan_group(struct planner *planner)
 	const struct target *target = planner->target;
 	const struct port_list *ports = &target->spec->ports;
 
-	if (ports->count ? port_list_has(ports, ALL_PORTS) && (options->sums || options->loops)
-			 : options->sums) {
+	if (!ports->count && target->spec->address->port > 0 &&
+	    target->endpoint.state == ENDPOINT_FOUND && target->endpoint.candidates) {
+		add_block(planner, &(uint8_t){target->spec->address->port}, 1, false);
+	} else if (ports->count
+			   ? port_list_has(ports, ALL_PORTS) && (options->sums || options->loops)
+			   : options->sums) {
 		plan_all_ports(planner);
 	} else if (!ports->count) {
 		plan_addressed_port(planner);

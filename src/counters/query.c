@@ -121,8 +121,8 @@ static void explain_silence(struct query *query, struct fabric *fabric, struct t
 
 static bool is_planned_trouble(enum trouble trouble)
 {
-	return trouble == TROUBLE_NO_SUCH_PORT || trouble == TROUBLE_OFF_FABRIC ||
-	       trouble == TROUBLE_UNKNOWN_FEC;
+	return trouble == TROUBLE_NO_SUCH_PORT || trouble == TROUBLE_SHARED_LID ||
+	       trouble == TROUBLE_OFF_FABRIC || trouble == TROUBLE_UNKNOWN_FEC;
 }
 
 static void read_block(struct query *query, struct fabric *fabric, struct target *target,

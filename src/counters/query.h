@@ -22,6 +22,7 @@ enum trouble {
 	TROUBLE_NO_SUCH_PORT,
 	TROUBLE_OTHER_PORT, /* an adapter refuses to speak for its other port */
 	TROUBLE_OFF_FABRIC, /* that port has no LID here to be asked by */
+	TROUBLE_SHARED_LID,
 	TROUBLE_UNSUPPORTED,
 	TROUBLE_UNKNOWN_FEC,
 	TROUBLE_REFUSED,

@@ -10,7 +10,12 @@ static uint64_t mask_for(const struct query *query, const struct part *part)
 
 bool block_has_resettable(const struct query *query, const struct block *block)
 {
-	return mask_for(query, block->parts);
+	const struct selection *selection = &query->options->selection;
+	uint64_t mask = mask_for(query, block->parts);
+
+	/* A mask is often all ones, but every name is meant. */
+	return mask && (!selection->has_names ||
+			mask == selection_reset_mask(selection, block_group(block), UINT64_MAX));
 }
 
 static bool is_sound(const struct query *query, const struct target *target)

@@ -208,18 +208,22 @@ static void compare_table(struct exam *exam, struct port *port, const GArray *li
 {
 	struct port *then = port_counterpart(exam->baseline.fabric, port);
 	uint64_t changed = 0;
+	bool has_gap = false;
 
 	for (unsigned i = 0; then && i < lids->len; i++) {
 		struct lid_pair lid = g_array_index(lids, struct lid_pair, i);
 		uint8_t entry;
 		uint8_t earlier;
+		bool was_known = find_entry(exam->baseline.fabric, then->node, lid.then, &earlier);
 
-		changed += find_entry(exam->fabric, port->node, lid.now, &entry) &&
-			   find_entry(exam->baseline.fabric, then->node, lid.then, &earlier) &&
+		has_gap |= !was_known;
+		changed += find_entry(exam->fabric, port->node, lid.now, &entry) && was_known &&
 			   entry != earlier;
 		if (changed && !exam->route_change.lid)
 			exam->route_change = (struct route_change){lid.now, entry, earlier};
 	}
+	if (has_gap)
+		diagnose_together(&exam->diagnoses, AILMENT_NOT_COMPARED, SEVERITY_UNCHECKED, port);
 	if (changed)
 		diagnose_together(&exam->diagnoses, AILMENT_ROUTES_CHANGED, SEVERITY_ERROR, port)
 			->value += changed;

@@ -122,6 +122,7 @@ const char *diagnosis_kind(const struct diagnosis *diagnosis)
 		[AILMENT_SLOWER] = "slow-link",
 		[AILMENT_LIDS_CHANGED] = "lid-changed",
 		[AILMENT_ROUTES_CHANGED] = "routes-changed",
+		[AILMENT_NOT_COMPARED] = "no-response",
 	};
 
 	if (kinds[diagnosis->ailment])

@@ -31,6 +31,7 @@ enum ailment {
 	AILMENT_SLOWER,
 	AILMENT_LIDS_CHANGED,
 	AILMENT_ROUTES_CHANGED, /* "value" counts entries */
+	AILMENT_NOT_COMPARED,	/* the snapshot lacks these switches' tables */
 	AILMENT_COUNT,
 };
 

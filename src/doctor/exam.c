@@ -79,10 +79,11 @@ unsigned exam_count(const struct exam *exam, enum severity severity)
 	return count;
 }
 
-/* A silent neighbour is a fault, and leaves part of the fabric unseen too. */
+/* A silent neighbour or SM is a fault, and leaves part of the fabric unseen too. */
 bool exam_is_complete(const struct exam *exam)
 {
-	return !exam_count(exam, SEVERITY_UNCHECKED) && !exam->fabric->blind_spots->len;
+	return !exam_count(exam, SEVERITY_UNCHECKED) && !exam->fabric->blind_spots->len &&
+	       !exam->diagnoses.shared[AILMENT_SILENT_SM];
 }
 
 enum status exam_status(const struct exam *exam)

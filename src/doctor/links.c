@@ -150,21 +150,6 @@ static void check_mtu(struct exam *exam, struct port *port, unsigned usual)
 		diagnose_link(exam, AILMENT_LOW_MTU, SEVERITY_WARNING, port)->value = usual;
 }
 
-/* Counters are read by LID, so those of a port that shares its LID may be another's. */
-static GHashTable *ports_with_shared_lids(const struct diagnoses *diagnoses)
-{
-	GHashTable *ports = g_hash_table_new(NULL, NULL);
-
-	for (unsigned i = 0; i < diagnoses->all->len; i++) {
-		const struct diagnosis *diagnosis = diagnoses->all->pdata[i];
-
-		for (unsigned j = 0;
-		     diagnosis->ailment == AILMENT_DUPLICATE_LID && j < diagnosis->ports->len; j++)
-			g_hash_table_add(ports, diagnosis->ports->pdata[j]);
-	}
-	return ports;
-}
-
 static void check_symptom(struct exam *exam, const struct link_finding *finding)
 {
 	static const enum severity severities[] = {[SYMPTOM_SLOW] = SEVERITY_ERROR,
@@ -185,22 +170,20 @@ static void check_symptom(struct exam *exam, const struct link_finding *finding)
 		diagnosis->pairs = exam_pairs_leaving(exam, port);
 }
 
-static void check_end(struct exam *exam, const struct link_health *link, const struct link_end *end,
-		      bool is_read)
+static void check_end(struct exam *exam, const struct link_health *link, const struct link_end *end)
 {
-	if (!is_read && exam_covers(exam, TOPIC_COUNTERS))
+	if (!end->is_read && exam_covers(exam, TOPIC_COUNTERS))
 		diagnose_together(&exam->diagnoses, AILMENT_NO_COUNTERS, SEVERITY_UNCHECKED,
 				  end->port);
 	for (const struct link_finding *finding = link->findings;
 	     finding < link->findings + link->finding_count; finding++)
-		if (finding->end == end && (is_read || finding->symptom == SYMPTOM_SLOW))
+		if (finding->end == end && (end->is_read || finding->symptom == SYMPTOM_SLOW))
 			check_symptom(exam, finding);
 }
 
 void check_link_health(struct exam *exam)
 {
 	const GPtrArray *links = exam->health.links;
-	g_autoptr(GHashTable) doubtful = ports_with_shared_lids(&exam->diagnoses);
 	unsigned usual = links ? usual_mtu(links) : 0;
 
 	for (unsigned i = 0; links && i < links->len; i++) {
@@ -209,9 +192,7 @@ void check_link_health(struct exam *exam)
 		if (exam_covers(exam, TOPIC_STATES))
 			check_mtu(exam, link->ends[0].port, usual);
 		for (const struct link_end *end = link->ends; end < link->ends + 2; end++)
-			check_end(exam, link, end,
-				  end->is_read && !g_hash_table_contains(
-							  doubtful, port_addressed(end->port)));
+			check_end(exam, link, end);
 	}
 	if (exam->diagnoses.shared[AILMENT_NO_COUNTERS])
 		ports_sort(exam->diagnoses.shared[AILMENT_NO_COUNTERS]->ports);

@@ -10,7 +10,7 @@ static bool is_unconfigured(const struct exam *exam)
 		if (link_obstacle(exam->fabric, exam->roster.links->pdata[i]).cause !=
 		    CAUSE_NOT_ACTIVE)
 			return false;
-	return true;
+	return exam->roster.links->len;
 }
 
 /* Whether the SM that configured this host might be among what could not be read. */
@@ -19,18 +19,19 @@ static bool may_hide_sm(const struct exam *exam)
 	const struct port *origin = exam->fabric->origin;
 	unsigned sm_lid = origin ? field32(origin->info.raw, IB_PORT_SMLID_F) : 0;
 
-	return exam->fabric->blind_spots->len && sm_lid && sm_lid <= MAX_UNICAST_LID &&
-	       !exam->roster.owners[sm_lid];
+	return exam->fabric->blind_spots->len &&
+	       (sm_lid > MAX_UNICAST_LID || !exam->roster.owners[sm_lid]);
 }
 
 static void report_no_master(struct exam *exam, GPtrArray *candidates)
 {
-	struct diagnosis *diagnosis =
-		diagnose(&exam->diagnoses, AILMENT_NO_SM,
-			 may_hide_sm(exam) ? SEVERITY_UNCHECKED : SEVERITY_ERROR, NULL);
+	struct diagnosis *diagnosis = diagnose(
+		&exam->diagnoses, AILMENT_NO_SM,
+		may_hide_sm(exam) && !is_unconfigured(exam) ? SEVERITY_UNCHECKED : SEVERITY_ERROR,
+		NULL);
 
 	g_ptr_array_extend(diagnosis->ports, candidates, NULL, NULL);
-	diagnosis->value = is_unconfigured(exam);
+	diagnosis->value = diagnosis->severity == SEVERITY_ERROR && is_unconfigured(exam);
 	for (unsigned i = 0; diagnosis->value && i < exam->roster.ports->len; i++)
 		diagnosis_claim(&exam->diagnoses, diagnosis, exam->roster.ports->pdata[i]);
 }
@@ -49,22 +50,26 @@ static void check_managers(struct exam *exam)
 
 		bool has_answered = port->sm_fact == FACT_KNOWN;
 
-		g_ptr_array_add(has_answered && port->sm.state == SM_MASTER ? masters : others,
-				port);
+		if (has_answered)
+			g_ptr_array_add(port->sm.state == SM_MASTER ? masters : others, port);
+		else
+			diagnose_together(&exam->diagnoses, AILMENT_SILENT_SM, SEVERITY_UNCHECKED,
+					  port);
 		exam->standby_sms += has_answered && port->sm.state == SM_STANDBY;
 	}
-	if (!masters->len) {
+
+	struct diagnosis *silent = exam->diagnoses.shared[AILMENT_SILENT_SM];
+
+	/* The only one that could be master hangs. */
+	if (!masters->len && silent)
+		silent->severity = SEVERITY_ERROR;
+	else if (!masters->len)
 		report_no_master(exam, others);
-		return;
-	}
-	exam->master_sm = masters->pdata[0];
+	else
+		exam->master_sm = masters->pdata[0];
 	for (unsigned i = 0; masters->len > 1 && i < masters->len; i++)
 		diagnose_together(&exam->diagnoses, AILMENT_MASTERS, SEVERITY_ERROR,
 				  masters->pdata[i]);
-	for (unsigned i = 0; i < others->len; i++)
-		if (((struct port *)others->pdata[i])->sm_fact != FACT_KNOWN)
-			diagnose(&exam->diagnoses, AILMENT_SILENT_SM, SEVERITY_UNCHECKED,
-				 others->pdata[i]);
 }
 
 /* The ports that share something, by the first of them. */

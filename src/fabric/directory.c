@@ -186,17 +186,26 @@ GPtrArray *directory_search(struct directory *directory, struct fabric *fabric,
 	return matches;
 }
 
+static void add_all(GHashTable *matches, const GPtrArray *ports)
+{
+	for (unsigned i = 0; ports && i < ports->len; i++)
+		g_hash_table_add(matches, ports->pdata[i]);
+}
+
 static void collect_matches(GHashTable *matches, GHashTable *index, const char *pattern)
 {
 	GHashTableIter entries;
 	void *name;
 	void *ports;
 
+	if (!strpbrk(pattern, "*?[")) {
+		add_all(matches, g_hash_table_lookup(index, pattern));
+		return;
+	}
 	g_hash_table_iter_init(&entries, index);
 	while (g_hash_table_iter_next(&entries, &name, &ports))
-		for (unsigned i = 0; i < ((GPtrArray *)ports)->len && !fnmatch(pattern, name, 0);
-		     i++)
-			g_hash_table_add(matches, ((GPtrArray *)ports)->pdata[i]);
+		if (!fnmatch(pattern, name, 0))
+			add_all(matches, ports);
 }
 
 static int compare_names(const void *a, const void *b, void *fabric)

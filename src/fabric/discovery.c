@@ -41,8 +41,27 @@ static bool is_blind_spot(const struct port *port)
 					     fact_is_unobtainable(port->node->description_fact));
 }
 
-void find_blind_spots(struct fabric *fabric)
+static void find_shared_lids(struct fabric *fabric)
 {
+	g_autoptr(GHashTable) owners = g_hash_table_new(NULL, NULL);
+
+	for (unsigned i = 0; i < fabric->ports->len; i++) {
+		struct port *port = fabric->ports->pdata[i];
+		unsigned lid = port_is_addressable(port) ? port_known_lid(port) : 0;
+
+		for (; lid && port_owns_lid(port, lid); lid++) {
+			struct port *other = g_hash_table_lookup(owners, GUINT_TO_POINTER(lid));
+
+			if (other)
+				other->shares_lid = port->shares_lid = true;
+			g_hash_table_insert(owners, GUINT_TO_POINTER(lid), port);
+		}
+	}
+}
+
+void conclude_discovery(struct fabric *fabric)
+{
+	find_shared_lids(fabric);
 	g_ptr_array_set_size(fabric->blind_spots, 0);
 	for (unsigned i = 0; i < fabric->ports->len; i++)
 		if (is_blind_spot(fabric->ports->pdata[i]))

@@ -40,6 +40,7 @@ struct port {
 	uint8_t number;
 	enum fact peer_fact, info_fact, fdr10_fact, fec_fact, sm_fact;
 	bool has_rs_fec;
+	bool shares_lid;	 /* by discovery; what is sent to its LID may reach another port */
 	struct link_modes fdr10; /* holds at most SPEED_FDR10 */
 	struct sm_info sm;
 	char *name; /* kept by port_name() */

@@ -73,7 +73,7 @@ struct sweeps {
 static void end_sweep(struct fabric *fabric, enum fact *sweep)
 {
 	*sweep = FACT_KNOWN;
-	find_blind_spots(fabric);
+	conclude_discovery(fabric);
 }
 
 static void advance_discovery(struct fabric *fabric, struct sweeps *sweeps, bool stalled)

@@ -77,6 +77,7 @@ const char *diagnosis_advice(const struct exam *exam, const struct diagnosis *di
 		[AILMENT_SLOWER] = "reseat or replace the cable; " SAVE_ANEW,
 		[AILMENT_LIDS_CHANGED] = "jobs that run across a change of LID need a restart; "
 					 "save a new snapshot",
+		[AILMENT_NOT_COMPARED] = "save a new snapshot, from a run that reads everything",
 		[AILMENT_ROUTES_CHANGED] =
 			"the subnet manager's log says why; save a new snapshot, "
 			"or compare only the cabling with --skip routes",
@@ -89,6 +90,8 @@ const char *diagnosis_advice(const struct exam *exam, const struct diagnosis *di
 	    exam->health.has_interval)
 		return "if they rise, reseat or replace the cable; clear old ones with perfquery "
 		       "-R";
+	if (diagnosis->ailment == AILMENT_NO_SM && diagnosis->severity != SEVERITY_ERROR)
+		return "mend what does not answer, and run this again";
 	if (advice[diagnosis->ailment])
 		return advice[diagnosis->ailment];
 	return diagnosis->symptom ? advise_on_symptom(diagnosis->symptom)

@@ -119,6 +119,10 @@ void append_change(const struct exam *exam, const struct diagnosis *diagnosis, G
 	case AILMENT_LIDS_CHANGED:
 		append_new_lids(fabric, diagnosis, to);
 		break;
+	case AILMENT_NOT_COMPARED:
+		g_string_append(to, "the snapshot lacks routes to compare with, of ");
+		append_nodes(fabric, diagnosis->ports, to);
+		break;
 	default:
 		append_new_routes(exam, diagnosis, to);
 	}

@@ -36,6 +36,9 @@ static char *say_block_trouble(const struct target *target, const struct block *
 			port->number, number);
 	case TROUBLE_OFF_FABRIC:
 		return g_strdup_printf("port %u has no LID on this fabric to be asked by", number);
+	case TROUBLE_SHARED_LID:
+		return g_strdup("another port has the same LID, and might answer in its place; "
+				"ibdoctor names it");
 	case TROUBLE_UNSUPPORTED:
 		return g_strdup_printf("the device has no %s; -v shows what it has", attribute);
 	case TROUBLE_UNKNOWN_FEC:
@@ -96,6 +99,7 @@ enum status note_troubles(const struct fabric *fabric, const struct target *targ
 		bool repeats = previous && previous->trouble == block->trouble &&
 			       block_group(previous) == block_group(block) &&
 			       (block->trouble == TROUBLE_UNSUPPORTED ||
+				block->trouble == TROUBLE_SHARED_LID ||
 				block->trouble == TROUBLE_NO_SUCH_PORT);
 		g_autofree char *sentence =
 			block->trouble && !repeats ? say_block_trouble(target, block) : NULL;
@@ -184,7 +188,11 @@ enum status note_empty_resets(const struct fabric *fabric, const struct query *q
 			if (block->trouble || block_has_resettable(query, block))
 				continue;
 			tell(fabric, target,
-			     "the device has none of the counters to reset; -v shows what it has");
+			     query->options->selection.has_names
+				     ? "the device lacks a named counter in that attribute; -v "
+				       "shows what it has"
+				     : "the device has none of the counters to reset; -v shows "
+				       "what it has");
 			status = STATUS_BAD_INPUT;
 			break;
 		}

@@ -20,6 +20,17 @@ static void worsen(struct report *report, enum status status)
 	report->status = status_worst(report->status, status);
 }
 
+/* A counter that was asked for by name, and does not exist, went unchecked. */
+static void check_named(struct report *report, const struct counter_view *view,
+			const enum value_state *states)
+{
+	unsigned count = counter_layout(block_group(view->block))->count;
+
+	for (unsigned i = 0; report->query.options->selection.has_names && i < count; i++)
+		if (states[i] == VALUE_UNSUPPORTED && view_shows(view, i))
+			worsen(report, STATUS_UNCHECKED);
+}
+
 static void print_block(struct report *report, const struct counter_view *view)
 {
 	const struct counter_format *format = report->options->format;
@@ -30,8 +41,10 @@ static void print_block(struct report *report, const struct counter_view *view)
 		block_values(view->block, &values);
 		format->values(view, &values, report->output->text);
 		note_values(&report->notes, view, &values);
+		check_named(report, view, values.states);
 	} else if (block_rates(view->block, &rates)) {
 		format->rates(view, &rates, report->output->text);
+		check_named(report, view, rates.states);
 	}
 	output_drain(report->output);
 }

@@ -123,6 +123,10 @@ static void describe_routes(const struct exam *exam, GString *to)
 		g_string_append_printf(to, ", %" PRIu64 " fail", routes->failed);
 	if (routes->unchecked)
 		g_string_append_printf(to, ", %" PRIu64 " are unchecked", routes->unchecked);
+	if (exam->outages.missing.of_hosts->len) {
+		g_string_append(to, ", not counting ");
+		append_amount(exam->outages.missing.of_hosts->len, "missing host", to);
+	}
 	if (!exam->credit_loop && routes->pairs > routes->failed + routes->unchecked)
 		g_string_append(to, "; no credit loop");
 	if (exam_covers(exam, TOPIC_MULTICAST)) {

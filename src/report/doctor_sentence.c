@@ -36,7 +36,12 @@ static void append_outage(const struct exam *exam, const struct diagnosis *diagn
 		append_ports(exam->fabric, diagnosis->ports, to);
 		g_string_append(to, " are down; by the tables, they are the ends of one cable");
 	} else {
-		g_string_append(to, is_down ? "a switch is gone: " : "a switch does not answer: ");
+		if (outage->has_several_switches)
+			g_string_append(to, is_down ? "switches are gone: "
+						    : "switches do not answer: ");
+		else
+			g_string_append(to, is_down ? "a switch is gone: "
+						    : "a switch does not answer: ");
 		append_ports(exam->fabric, diagnosis->ports, to);
 		g_string_append(to, is_down ? " are down" : " are up, with silence behind");
 	}
@@ -94,7 +99,7 @@ static void append_no_sm(const struct exam *exam, const struct diagnosis *diagno
 			    ? "there is no master subnet manager"
 			    : "no master subnet manager was seen; it may be behind a silent port");
 	if (diagnosis->ports->len) {
-		g_string_append(to, " (silent or not master: ");
+		g_string_append(to, " (not master: ");
 		append_ports(exam->fabric, diagnosis->ports, to);
 		g_string_append_c(to, ')');
 	}
@@ -135,8 +140,7 @@ static void append_listing(const struct exam *exam, const struct diagnosis *diag
 	else if (diagnosis->ailment == AILMENT_MASTERS)
 		g_string_append(to, " each run a master subnet manager");
 	else if (diagnosis->ailment == AILMENT_SILENT_SM)
-		g_string_append(to,
-				" runs a subnet manager that does not say whether it is master");
+		g_string_append(to, ": the subnet manager there does not answer");
 	else if (diagnosis->ailment == AILMENT_DUPLICATE_LID)
 		g_string_append_printf(to, " share LID %" PRIu64, diagnosis->value);
 	else

@@ -45,7 +45,9 @@ static void append_diagnosis(const struct exam *exam, const struct diagnosis *di
 	const char *advice = diagnosis_advice(exam, diagnosis);
 	g_autofree char *sentence = diagnosis_sentence(exam, diagnosis);
 	g_autofree char *harm = diagnosis_harm(diagnosis);
-	g_autofree char *identity = port ? node_identity(port) : NULL;
+	g_autofree char *node = port ? node_phrase(exam->fabric, port) : NULL;
+	g_autofree char *numbers = port ? node_identity(port) : NULL;
+	g_autofree char *identity = port ? g_strdup_printf("%s is %s", node, numbers) : NULL;
 
 	g_string_append_printf(to, "* %s\n", sentence);
 	if (identity || *harm)

@@ -78,6 +78,9 @@ char *link_finding_sentence(const struct fabric *fabric, const struct health *he
 		g_string_append(sentence, " is congested (PortXmitWait rises by ");
 		append_rate(link_end_waits(end), sentence);
 		g_string_append(sentence, " a second)");
+	} else if (port_addressed(end->port)->shares_lid) {
+		g_string_append(sentence, " shares its LID with another port, so its counters "
+					  "cannot be told from that one's (see ibdoctor)");
 	} else if (!end->is_read) {
 		g_string_append(sentence,
 				" gives no counters (its agent is silent, or has no route "

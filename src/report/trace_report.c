@@ -52,6 +52,10 @@ static bool show_trace(void *context, const struct trace *trace, uint32_t line)
 	enum status links = has_health
 				    ? health_count(&report->health, &trace->path, trace->pair, line)
 				    : STATUS_OK;
+
+	if (has_health && report->fabric->lacks & TOPIC_COUNTERS)
+		links = status_worst(links, STATUS_UNCHECKED);
+
 	bool is_healthy = trace_is_ok(trace) && links == STATUS_OK;
 
 	report->health_status = status_worst(report->health_status, links);
@@ -97,6 +101,8 @@ static void add_notes(const struct report *report, const struct batch_options *b
 			 "and --all-lids traces them all",
 			 file ? "one LID of each port was used: first, " : "", report->lid_used,
 			 port->info.lid, port->info.lid + port_lid_count(port) - 1);
+	if (report->options->thresholds && report->fabric->lacks & TOPIC_COUNTERS)
+		complain("the error counters were skipped: this source has none");
 	if (totals->unlabelled)
 		complain("%zu good route%s passed a node whose name or LID could not be read; "
 			 "-e shows which",

@@ -173,18 +173,36 @@ static uint16_t guess_switch_lid(const struct survey *survey, const struct outag
 	return best;
 }
 
+/* Routes between hosts crossed it, and it lay among switches without hosts, as spines do. */
+static bool seems_hostless(const struct survey *survey, const struct outage *outage)
+{
+	for (unsigned i = 0; outage->ports->len > 1 && i < outage->ports->len; i++) {
+		const struct port *port = outage->ports->pdata[i];
+		bool has_host = false;
+
+		for (unsigned number = 1; number <= port->node->port_count; number++)
+			has_host |= port->node->ports[number].peer &&
+				    port_is_host(port->node->ports[number].peer);
+		if (!has_host && survey->by_port[port->index]->is_transit)
+			return true;
+	}
+	return false;
+}
+
 /* The missing hosts are taken to have the LMC of the others, and count by their base LIDs. */
-static void sort_missing_lids(const struct survey *survey, const struct outage *outage,
+static void sort_missing_lids(const struct survey *survey, struct outage *outage,
 			      struct missing_lids *missing)
 {
 	const GPtrArray *hosts = survey->roster->hosts;
 	unsigned range = hosts->len ? port_lid_count(hosts->pdata[0]) : 1;
 	uint16_t switch_lid = guess_switch_lid(survey, outage);
+	bool is_hostless = seems_hostless(survey, outage);
 
+	outage->has_several_switches = is_hostless && outage->missing_lids->len > 1;
 	for (unsigned i = 0; i < outage->missing_lids->len; i++) {
 		uint16_t lid = g_array_index(outage->missing_lids, uint16_t, i);
 
-		if (lid == switch_lid)
+		if (lid == switch_lid || is_hostless)
 			g_array_append_val(missing->of_switches, lid);
 		else if (lid % range == 0 || !survey->by_lid[lid - lid % range])
 			g_array_append_val(missing->of_hosts, lid);
@@ -201,7 +219,8 @@ static void collect(const struct survey *survey, struct outages *outages)
 			continue;
 		if (!leader->outage) {
 			leader->outage = g_new(struct outage, 1);
-			*leader->outage = (struct outage){g_ptr_array_new(), lid_list_new(), false};
+			*leader->outage =
+				(struct outage){g_ptr_array_new(), .missing_lids = lid_list_new()};
 			g_ptr_array_add(outages->all, leader->outage);
 		}
 		leader->outage->is_one_cable = leader->outage->ports->len && dead_end->partner;

@@ -9,7 +9,8 @@
 struct outage {
 	GPtrArray *ports;
 	GArray *missing_lids; /* uint16_t: routed there, and no port has them */
-	bool is_one_cable;    /* the two ports route each other's switch */
+	bool has_several_switches;
+	bool is_one_cable; /* the two ports route each other's switch */
 };
 
 /* Those that the tables route and no port has. */

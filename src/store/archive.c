@@ -95,5 +95,5 @@ struct archive *archive_attach(struct fabric *fabric)
 void archive_seal(struct archive *archive)
 {
 	archive->fabric->topology_fact = archive->fabric->descriptions_fact = FACT_KNOWN;
-	find_blind_spots(archive->fabric);
+	conclude_discovery(archive->fabric);
 }

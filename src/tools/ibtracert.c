@@ -42,6 +42,9 @@ static bool read_health_options(struct arguments *arguments, GError **error)
 		return (!arguments->links.interval && !arguments->links.thresholds_file) ||
 		       fail(error, STATUS_BAD_INPUT,
 			    "--interval and --threshold-file need --health");
+	if (arguments->report.terse)
+		return fail(error, STATUS_BAD_INPUT,
+			    "the table of --health has names; leave -n out");
 	arguments->report.thresholds = &arguments->links.thresholds;
 	return health_settings_read(&arguments->links, &arguments->files, error);
 }

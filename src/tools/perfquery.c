@@ -1,4 +1,5 @@
 /* perfquery: read, sum and reset port counters. */
+#include "common/text.h"
 #include "report/counter_report.h"
 #include "tools/command.h"
 #include "tools/session.h"
@@ -101,7 +102,10 @@ static bool read_request(struct arguments *arguments, char **operands, struct ta
 			 GError **error)
 {
 	const char *address = arguments->targets_file || !*operands ? NULL : *operands++;
-	const char *ports = *operands ? *operands++ : NULL;
+	bool seems_mask = *operands && !operands[1] &&
+			  (text_has_hex_prefix(*operands) || g_ascii_isalpha(**operands));
+	/* The lines of a file may have their own ports, so there a mask can come alone. */
+	const char *ports = *operands && (address || !seems_mask) ? *operands++ : NULL;
 	const char *mask = *operands ? *operands++ : NULL;
 
 	if (*operands)
@@ -113,9 +117,19 @@ static bool read_request(struct arguments *arguments, char **operands, struct ta
 	if ((ports && !port_list_parse(ports, &list->usual_ports, error)) ||
 	    !settle_options(arguments, mask, error))
 		return false;
-	if (arguments->targets_file)
-		return target_list_read(list, arguments->targets_file, error);
-	return !address || target_list_add(list, address, "", 0, error);
+	if (ports && seems_mask && arguments->report.resets)
+		return fail(error, STATUS_BAD_INPUT,
+			    "%.80s looks like a mask, but stands where the ports do; give both, "
+			    "as in \"3 0xfff\", with 255 for all ports",
+			    ports);
+	if (!arguments->targets_file)
+		return !address || target_list_add(list, address, "", 0, error);
+	return target_list_read(list, arguments->targets_file, error) &&
+	       (!ports || mask || list->uses_usual_ports ||
+		fail(error, STATUS_BAD_INPUT,
+		     "every target has its own ports, so \"%.80s\" would go unused; write a mask "
+		     "with 0x",
+		     ports));
 }
 
 static bool add_local_port(const struct local_port *port, struct target_list *list, GError **error)

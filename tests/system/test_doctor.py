@@ -73,6 +73,23 @@ def test_dead_leaf_is_one_finding(tree, fault, kind, says):
         (peer.name, port) for peer, port in leaf.links.values() if peer.is_switch)
 
 
+def test_two_dead_switches_above_the_leaves(simulate):
+    fabric = simulate(topology.fat_tree(4))
+    for name in ("core1", "spine4"):
+        fabric.unplug(fabric[name])
+    records = doctor_json(fabric, *ROUTES_ONLY, status=1)
+    assert sum(finding["pairs"] for finding in records.findings) == records.summary["failed"] > 0
+    assert "switches are gone" in records.findings[0]["detail"]
+
+
+def test_hung_local_leaf_is_not_a_missing_sm(simulate):
+    fabric = simulate(topology.fat_tree(4), sm="running", host="node5")
+    fabric.host = "node0"
+    fabric.mute([fabric["leaf0"]])
+    assert [(f["kind"], f["unchecked"]) for f in doctor_json(fabric, status=1).findings] == [
+        ("no-response", False), ("no-sm", True)]
+
+
 def test_dead_host_counts_once_whatever_its_lids(simulate):
     fabric = simulate(topology.ring(3), lmc=2)
     fabric.unplug(fabric["node3"])
@@ -183,6 +200,14 @@ def test_slow_link(simulate):
         "slow-link", end(fabric["node4"], 1), 30)
 
 
+@pytest.mark.parametrize("rate", [topology.QDR_1X, topology.SDR_4X])
+def test_all_links_of_a_leaf_are_slow(simulate, rate):
+    plan = topology.ring(3, 8, 16)
+    for n in range(8, 16):
+        plan.set_rate("s1", f"node{n}", rate)
+    assert doctor_json(simulate(plan), "--skip", "sm", status=1).kinds == ["slow-link"] * 8
+
+
 @pytest.mark.parametrize("name, port", [("node3", 1), ("s1", 2), ("s2", 3)])
 def test_errors_at_either_end(triangle, name, port):
     triangle.set_counter(triangle[name], port, "SymbolErrorCounter", 7)
@@ -265,6 +290,7 @@ def test_discovery_agrees_with_libibnetdisc(simulate, name, tmp_path):
     ("--routes a", "add --topology"), ("--load a -i 1", "needs a live fabric"),
     ("--topology a --save a", "named twice"), ("--save a --html ./a", "named twice"),
     ("--diff a --html a", "named twice"), ("--save -", "a file's name"),
+    ("--html --json", "followed by another option"),
     ("--diff /nonexistent", "cannot open the snapshot")])
 def test_bad_usage(args, says):
     result = offline(IBDOCTOR, *args.split(), status=2)

@@ -53,6 +53,12 @@ def test_trace_from_dumps_is_like_stock(kept, check):
     assert check(program=IBTRACERT, args=ends, status=0).stdout == stock_trace(kept.fabric, *ends)
 
 
+def test_health_from_dumps_skips_the_counters(check):
+    result = check(program=IBTRACERT, args=("--health", "node0", "gateway"), status=3)
+    assert "4X QDR" in result.stdout and "Hop " not in result.stdout
+    assert "healthy" not in result.stdout and "counters were skipped" in result.stderr
+
+
 def captured(text):
     return ("Script started on 2026-01-05\r\n\x1b[?2004h[root@sm1 ~]# \x1b[1mcommand\x1b[0m\r\n"
             "[1] 4711\r\nibwarn: [7] mad_rpc: _do_madrpc failed; dport (DR path slid 0)\r\n"

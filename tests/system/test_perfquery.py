@@ -262,3 +262,7 @@ def test_rates_as_text_and_csv(counted):
     ("1 1 symbol", "name of a counter")])
 def test_bad_usage(counted, args, says):
     assert says in query(counted, *args.split(), status=2).stderr
+
+
+def test_named_counter_that_does_not_exist(triangle):
+    assert "unsupported" in query(triangle, "-x", "s1", 1, "SymbolErrorCounter", status=3).stdout

@@ -7,7 +7,7 @@ import pytest
 
 from lab import topology
 from lab.demo import plant_faults
-from lab.simulator import STOCK, Simulator
+from lab.simulator import LFT, STOCK, Simulator
 from support import IBDOCTOR, IBTRACERT, Records, doctor, doctor_json, end, offline, trace
 
 FORMAT_1 = Path(__file__).parent / "data" / "format-1.snapshot"
@@ -144,6 +144,15 @@ def test_diff_against_a_cabling_plan_of_another_day(simulate, tmp_path):
                            status=1).findings
     assert {f["kind"] for f in findings} - {"lid-changed"} == {"node-new", "link-new", "slow-link"}
     assert any("runs at 4X DDR" in f["detail"] and "ran at 4X QDR" in f["detail"] for f in findings)
+
+
+def test_diff_against_an_incomplete_snapshot(triangle, tmp_path):
+    args = ("--skip", "sm,counters")
+    triangle.mute([triangle["s1"]], LFT)
+    doctor(triangle, *args, "--save", tmp_path / "then", status=3)
+    triangle.console('Error "s1" 0')
+    (finding,) = doctor_json(triangle, *args, "--diff", tmp_path / "then", status=3).findings
+    assert finding["unchecked"] and finding["detail"].endswith("to compare with, of s1")
 
 
 def paragraphs(text):

@@ -123,7 +123,7 @@ static void assert_only_finding(struct toy_fabric *toy, const char *kind, unsign
 	struct exam exam = examine_toy(toy, NULL);
 	const GPtrArray *all = exam.diagnoses.all;
 
-	g_assert_cmpuint(all->len, ==, kind != NULL);
+	g_assert_cmpuint(exam_count(&exam, SEVERITY_ERROR), ==, kind != NULL);
 	if (kind) {
 		g_assert_cmpstr(diagnosis_kind(all->pdata[0]), ==, kind);
 		g_assert_cmpuint(((struct diagnosis *)all->pdata[0])->ports->len, ==, ports);

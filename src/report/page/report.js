@@ -182,7 +182,7 @@ const columns = [
   {title: "Errors", value: link => link.aErrors},
   {title: "Peer's errors", value: link => link.bErrors},
   {title: "Findings", value: worst, cell: link => link.findings.map(finding =>
-    findingLink(finding, make, [`${finding.number} ${finding.kind}`]))},
+    findingLink(finding, make, [`#${finding.number} ${finding.kind}`]))},
 ];
 let order = {};
 
