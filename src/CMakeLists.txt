@@ -13,7 +13,7 @@ if(IBSCOPE_STATIC_LIBS AND GLIB_ARCHIVE AND JSONC_ARCHIVE)
 endif()
 
 # The probes need no privilege, so they go in bin.
-set(admin_commands ibtracert perfquery)
+set(admin_commands ibtracert perfquery ibtop ibexporter)
 set(user_commands rdma_lat rdma_mr_lat)
 string(JOIN | any_command ${admin_commands} ${user_commands})
 
@@ -41,8 +41,10 @@ add_layer(fabric ibscope_mad)
 add_layer(route ibscope_fabric)
 add_layer(counters ibscope_route)
 add_layer(doctor ibscope_counters)
+add_layer(traffic ibscope_counters)
 add_layer(probe ibscope_common PkgConfig::VERBS)
-add_layer(report ibscope_doctor ibscope_probe ${json_c} PkgConfig::SMARTCOLS PkgConfig::CURSES)
+add_layer(report ibscope_doctor ibscope_traffic ibscope_probe ${json_c} PkgConfig::SMARTCOLS
+          PkgConfig::CURSES)
 add_layer(tools ibscope_report PkgConfig::EVENT)
 
 # The HTML report's style and script, as C initialisers.

@@ -89,6 +89,13 @@ static GArray *list_options(const struct command *command)
 	return known;
 }
 
+static int argument_kind(const struct option_spec *spec)
+{
+	if (!spec->value)
+		return no_argument;
+	return *spec->value == '[' ? optional_argument : required_argument;
+}
+
 static void print_help(const struct command *command, const GArray *known)
 {
 	const struct option_group *group = NULL;
@@ -96,7 +103,8 @@ static void print_help(const struct command *command, const GArray *known)
 	fputs(command->usage, stdout);
 	for (unsigned i = 0; i < known->len; i++) {
 		const struct use *use = &g_array_index(known, struct use, i);
-		g_autofree char *form = g_strjoin(" ", use->spec->name, use->spec->value, NULL);
+		const char *gap = argument_kind(use->spec) == optional_argument ? "" : " ";
+		g_autofree char *form = g_strjoin(gap, use->spec->name, use->spec->value, NULL);
 
 		if (use->spec->type == OPTION_LACKED)
 			continue;
@@ -143,7 +151,7 @@ static bool scan(const GArray *known, int argc, char **argv, GArray *given, GErr
 
 	for (unsigned i = 0; i < known->len; i++) {
 		const struct use *use = &g_array_index(known, struct use, i);
-		struct option option = {use->spec->name, use->spec->value != NULL, NULL,
+		struct option option = {use->spec->name, argument_kind(use->spec), NULL,
 					FIRST_LONG_CODE + (int)i};
 
 		g_array_append_val(longs, option);

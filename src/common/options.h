@@ -24,7 +24,7 @@ enum option_type {
 struct option_spec {
 	const char *name;
 	char letter;	   /* 0 for none */
-	const char *value; /* how --help shows the argument; NULL if there is none */
+	const char *value; /* as --help shows it, or NULL for none; "[=X]" is optional */
 	const char *help;
 	enum option_type type;
 	size_t offset;

@@ -7,7 +7,7 @@
 
 enum { MAX_TIMEOUT_MS = 3600 * 1000 };
 
-bool interval_parse(const char *text, int64_t *microseconds, GError **error)
+bool seconds_parse(const char *what, const char *text, int64_t *microseconds, GError **error)
 {
 	char *end = NULL;
 	double seconds = text ? g_ascii_strtod(text, &end) : 0;
@@ -15,9 +15,14 @@ bool interval_parse(const char *text, int64_t *microseconds, GError **error)
 	if (text &&
 	    (*end || !text_consists_of(text, DIGITS ".") || seconds < 0.01 || seconds > 86400))
 		return fail(error, STATUS_BAD_INPUT,
-			    "--interval takes seconds from 0.01 to 86400, not \"%.80s\"", text);
+			    "%s takes seconds from 0.01 to 86400, not \"%.80s\"", what, text);
 	*microseconds = (int64_t)(seconds * G_USEC_PER_SEC);
 	return true;
+}
+
+bool interval_parse(const char *text, int64_t *microseconds, GError **error)
+{
+	return seconds_parse("--interval", text, microseconds, error);
 }
 
 const struct option_spec address_options[] = {

@@ -21,7 +21,8 @@ struct settings {
 
 #define DEFAULT_SETTINGS ((struct settings){.timeout_ms = 1000, .smp_window = 8})
 
-/* For --interval. NULL gives 0. */
+/* NULL gives 0. "what" names the argument in the error; the second is for --interval. */
+bool seconds_parse(const char *what, const char *text, int64_t *microseconds, GError **error);
 bool interval_parse(const char *text, int64_t *microseconds, GError **error);
 
 extern const struct option_spec address_options[];

@@ -4,13 +4,6 @@
 #include "fabric/solve.h"
 #include "route/roster.h"
 
-/*
- * A tick has no standard length. Recent switches count one for each 8 bytes that they could not
- * send, and a port that loses 1% of its rate by that measure is taken to be congested.
- */
-#define BYTES_PER_TICK 8
-#define CONGESTED_SHARE 0.01
-
 static void link_free(void *data)
 {
 	struct link_health *link = data;

@@ -7,6 +7,13 @@
 #include "route/causes.h"
 #include "route/path.h"
 
+/*
+ * A tick has no standard length. Recent switches count one for each 8 bytes that they could not
+ * send, and a port that loses 1% of its rate by that measure is taken to be congested.
+ */
+#define BYTES_PER_TICK 8
+#define CONGESTED_SHARE 0.01
+
 /* By the layout of GROUP_EXTENDED. An error counter is a finding above its threshold. */
 struct thresholds {
 	uint64_t counts[MAX_COUNTERS];

@@ -1,15 +1,17 @@
 #include "counters/sample.h"
 
-enum { BYTES_PER_WORD = 4 };
+void reading_init(struct reading *reading, uint16_t lid, uint8_t port, enum counter_group group)
+{
+	*reading = (struct reading){.lid = lid, .attribute = counter_layout(group)->attribute};
+	/* Every attribute has its PortSelect in the same place. */
+	mad_set_field(reading->data, 0, IB_PC_PORT_SELECT_F, port);
+}
 
 struct reading *reading_new(const struct counter_source *source, enum counter_group group)
 {
-	struct reading *reading = g_new0(struct reading, 1);
+	struct reading *reading = g_new(struct reading, 1);
 
-	reading->lid = source->agent->lid;
-	reading->attribute = counter_layout(group)->attribute;
-	/* Every attribute has its PortSelect in the same place. */
-	mad_set_field(reading->data, 0, IB_PC_PORT_SELECT_F, source->port);
+	reading_init(reading, source->agent->lid, source->port, group);
 	return reading;
 }
 

@@ -20,6 +20,7 @@ struct sample {
 
 /* A Get for the source's port, not yet asked for. */
 struct reading *reading_new(const struct counter_source *source, enum counter_group group);
+void reading_init(struct reading *reading, uint16_t lid, uint8_t port, enum counter_group group);
 
 /* FACT_ABSENT if the device does not offer the attribute. */
 enum fact need_sample(struct fabric *fabric, const struct counter_source *source,

@@ -14,7 +14,7 @@ enum {
 	PMA_EXTENDED_ERRORS = 1 << 17,
 };
 
-enum { ALL_PORTS = 255, MAX_COUNTERS = 40, NO_RESET_BIT = -1 };
+enum { ALL_PORTS = 255, MAX_COUNTERS = 40, NO_RESET_BIT = -1, BYTES_PER_WORD = 4 };
 
 /* An attribute, in one of its layouts. */
 enum counter_group {

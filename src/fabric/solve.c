@@ -92,23 +92,46 @@ static void advance_discovery(struct fabric *fabric, struct sweeps *sweeps, bool
 	}
 }
 
+struct solver {
+	struct worklist list;
+	struct sweeps sweeps;
+};
+
+struct solver *solver_new(const struct jobs *jobs)
+{
+	struct solver *solver = g_new0(struct solver, 1);
+
+	solver->list.jobs = *jobs;
+	solver->sweeps.ports.jobs.run = discover_port;
+	solver->sweeps.nodes.jobs.run = describe_node;
+	return solver;
+}
+
+void solver_free(struct solver *solver)
+{
+	g_free(solver->list.waiters);
+	g_free(solver->sweeps.ports.waiters);
+	g_free(solver->sweeps.nodes.waiters);
+	g_free(solver);
+}
+
+bool solver_advance(struct solver *solver, struct fabric *fabric, bool stalled)
+{
+	advance_discovery(fabric, &solver->sweeps, stalled);
+	advance(fabric, &solver->list, stalled);
+	return is_finished(&solver->list);
+}
+
 bool fabric_solve(struct fabric *fabric, const struct jobs *jobs, GError **error)
 {
-	struct worklist list = {.jobs = *jobs};
-	struct sweeps sweeps = {.ports.jobs.run = discover_port, .nodes.jobs.run = describe_node};
+	struct solver *solver = solver_new(jobs);
 	bool stalled = false;
 	bool working = true;
 
-	while (working) {
-		advance_discovery(fabric, &sweeps, stalled);
-		advance(fabric, &list, stalled);
-		if (is_finished(&list))
-			break;
-		show_progress(fabric, &list);
+	while (working && !solver_advance(solver, fabric, stalled)) {
+		show_progress(fabric, &solver->list);
 		working = fabric->source->wait(fabric->source, &stalled, error);
 	}
-	g_free(list.waiters);
-	g_free(sweeps.ports.waiters);
-	g_free(sweeps.nodes.waiters);
+	solver_free(solver);
 	return working;
 }

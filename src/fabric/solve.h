@@ -14,3 +14,8 @@ struct jobs {
 
 /* Also carries out the discovery that a job asks for. False if the source fails. */
 bool fabric_solve(struct fabric *fabric, const struct jobs *jobs, GError **error);
+
+/* The same in steps, for a caller that waits on the source itself. True once all have finished. */
+struct solver *solver_new(const struct jobs *jobs);
+bool solver_advance(struct solver *solver, struct fabric *fabric, bool stalled);
+void solver_free(struct solver *solver);

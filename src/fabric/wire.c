@@ -352,3 +352,30 @@ struct mad_totals wire_totals(const struct wire *wire)
 {
 	return mad_engine_totals(wire->engine);
 }
+
+struct mad_engine *wire_engine(const struct wire *wire)
+{
+	return wire->engine;
+}
+
+void wire_move(struct wire *wire, struct fabric *fabric)
+{
+	mad_engine_withdraw(wire->engine);
+	g_ptr_array_set_size(wire->stations, 0);
+	g_hash_table_remove_all(wire->agent_targets);
+	wire->fabric->source = NULL;
+	wire->fabric = fabric;
+	fabric->source = &wire->source;
+}
+
+void wire_forgive(struct wire *wire)
+{
+	GHashTableIter agents;
+
+	g_hash_table_iter_init(&agents, wire->agent_targets);
+	for (void *target; g_hash_table_iter_next(&agents, NULL, &target);)
+		((struct mad_target *)target)->ignored = 0;
+	for (unsigned i = 0; i < wire->stations->len; i++)
+		if (wire->stations->pdata[i])
+			((struct station *)wire->stations->pdata[i])->target.ignored = 0;
+}

@@ -17,3 +17,12 @@ struct wire *wire_attach(struct fabric *fabric, struct mad_transport *transport,
 void wire_detach(struct wire *wire);
 
 struct mad_totals wire_totals(const struct wire *wire);
+
+/* The rest is for commands that outlast changes to the fabric. */
+struct mad_engine *wire_engine(const struct wire *wire);
+
+/* Withdraws every question, and becomes the source of an empty model in place of the old one. */
+void wire_move(struct wire *wire, struct fabric *fabric);
+
+/* Gives the nodes that have fallen silent another chance. */
+void wire_forgive(struct wire *wire);

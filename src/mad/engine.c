@@ -44,7 +44,7 @@ struct mad_engine {
 	struct mad_transport *transport;
 	struct mad_engine_config config;
 	struct lane lanes[LANE_COUNT];
-	int64_t now;
+	int64_t now, wake_at;
 	uint32_t last_tid;
 	size_t replies;
 	struct mad_totals totals;
@@ -355,6 +355,8 @@ bool mad_engine_run(struct mad_engine *engine, GError **error)
 
 	int64_t end = engine->now + RUN_MS * MS;
 
+	if (engine->wake_at > engine->now)
+		end = MIN(end, engine->wake_at);
 	fill_windows(engine);
 	while (!engine->failure && !wants_more_work(engine) && engine->now < end) {
 		int64_t alarm = next_alarm(engine, end);
@@ -383,13 +385,23 @@ struct mad_totals mad_engine_totals(const struct mad_engine *engine)
 	return engine->totals;
 }
 
-void mad_engine_free(struct mad_engine *engine)
+void mad_engine_wake_at(struct mad_engine *engine, int64_t time_us)
+{
+	engine->wake_at = time_us;
+}
+
+void mad_engine_withdraw(struct mad_engine *engine)
 {
 	while (engine->flight_count)
 		land(engine, engine->flights, OUTCOME_WITHDRAWN, NULL);
 	for (struct lane *lane = engine->lanes; lane < engine->lanes + LANE_COUNT; lane++)
 		for (struct mad_request *request; (request = lane_take(lane));)
 			finish(engine, request, OUTCOME_WITHDRAWN, NULL);
+}
+
+void mad_engine_free(struct mad_engine *engine)
+{
+	mad_engine_withdraw(engine);
 	g_clear_error(&engine->failure);
 	g_free(engine->flights);
 	g_free(engine);

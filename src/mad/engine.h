@@ -76,6 +76,12 @@ void mad_engine_submit(struct mad_engine *engine, struct mad_request *request);
  */
 bool mad_engine_run(struct mad_engine *engine, GError **error);
 
+/* Ends runs by this time on the transport's clock, until it has passed. */
+void mad_engine_wake_at(struct mad_engine *engine, int64_t time_us);
+
+/* Finishes every request as withdrawn. */
+void mad_engine_withdraw(struct mad_engine *engine);
+
 /* Whether a window has room and nothing to send, while it waits for overdue replies. */
 bool mad_engine_stalled(const struct mad_engine *engine);
 

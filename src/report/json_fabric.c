@@ -10,7 +10,7 @@ void json_end_set_lid(json_object *end, uint16_t lid)
 	json_put(end, "lid", lid ? json_object_new_int(lid) : NULL);
 }
 
-static json_object *make_end(uint64_t guid, const char *name, uint16_t lid, int port)
+json_object *json_end_of_parts(uint64_t guid, const char *name, uint16_t lid, int port)
 {
 	json_object *end = json_object_new_object();
 	char guid_text[sizeof("0x0123456789abcdef")];
@@ -27,13 +27,13 @@ json_object *json_end(const struct fabric *fabric, const struct port *port)
 {
 	if (!port)
 		return NULL;
-	return make_end(port->node->guid, port_name(fabric, port), port_known_lid(port),
-			port->number);
+	return json_end_of_parts(port->node->guid, port_name(fabric, port), port_known_lid(port),
+				 port->number);
 }
 
 json_object *json_end_of_address(const struct address *address, uint16_t lid)
 {
-	return make_end(address->guid, address->name, lid, ANY_PORT);
+	return json_end_of_parts(address->guid, address->name, lid, ANY_PORT);
 }
 
 void json_put_finding(json_object *object, const char *kind, json_object *at, json_object *peer,

@@ -7,6 +7,9 @@
 /* An "end". NULL gives null. */
 json_object *json_end(const struct fabric *fabric, const struct port *port);
 
+/* A GUID or LID of 0, a NULL name and ANY_PORT give null. */
+json_object *json_end_of_parts(uint64_t guid, const char *name, uint16_t lid, int port);
+
 /* The end for an address whose port was not found: only what the address itself tells. */
 json_object *json_end_of_address(const struct address *address, uint16_t lid);
 

@@ -1,0 +1,141 @@
+/* JSON Lines. json-c writes each object's names once; the figures, which need no escaping, follow.
+ */
+#include "report/figures.h"
+#include "report/json_fabric.h"
+#include "report/traffic_report.h"
+
+/* Appends the object's members, after a comma and without the braces. */
+static void append_members(json_object *object, GString *to)
+{
+	size_t start = to->len;
+
+	json_append(object, to);
+	to->str[start] = ',';
+	g_string_truncate(to, to->len - 1);
+}
+
+static json_object *end_of(const struct census_end *end, int number)
+{
+	return end->role ? json_end_of_parts(end->guid, end->name, end->lid, number) : NULL;
+}
+
+static void render_port(const struct census_port *port, GString *to)
+{
+	json_object *object = json_object_new_object();
+
+	json_put(object, "at", end_of(&port->at, port->at.number));
+	json_put(object, "peer", end_of(&port->peer, port->peer.number));
+	json_put_text(object, "state", census_state_name(port));
+	json_put_rate(object, "link_bytes_per_s",
+		      port->bytes_per_second ? port->bytes_per_second : UNKNOWN);
+	append_members(object, to);
+}
+
+static void render_node(const struct census_port *port, GString *to)
+{
+	json_object *object = json_object_new_object();
+
+	json_put(object, "at", end_of(&port->at, ANY_PORT));
+	json_put_text(object, "kind", role_name(port->at.role));
+	append_members(object, to);
+}
+
+static GString *append_key(const char *key, GString *to)
+{
+	if (to->str[to->len - 1] != '{')
+		g_string_append_c(to, ',');
+	return g_string_append(g_string_append(g_string_append_c(to, '"'), key), "\":");
+}
+
+static void append_word(const char *word, GString *to)
+{
+	g_string_append_c(g_string_append(g_string_append_c(to, '"'), word), '"');
+}
+
+static void begin_record(const char *type, const char *time, const char *members, double seconds,
+			 GString *to)
+{
+	append_word(type, append_key("type", g_string_append_c(to, '{')));
+	append_word(time, append_key("time", to));
+	append_key("interval_s", g_string_append(to, members));
+	if (seconds)
+		append_decimal(seconds, 6, to);
+	else
+		g_string_append(to, "null");
+}
+
+static void end_record(struct row_log *log, const struct figures *figures, bool has_local)
+{
+	GString *to = log->text;
+
+	for (unsigned figure = 0; figure < FIGURE_COUNT; figure++) {
+		if (figure == FIGURE_LOCAL && !has_local)
+			continue;
+		append_key(figure_columns[figure].key, to);
+		if (figures->values[figure] >= 0)
+			append_exact_figure(figures, figure, to);
+		else
+			g_string_append(to, "null");
+	}
+	g_string_append_c(append_key("unknown", to), '{');
+	for (unsigned figure = 0; figure < FIGURE_COUNT; figure++)
+		if (figures->reasons[figure])
+			append_word(reason_name(figures->reasons[figure]),
+				    append_key(figure_columns[figure].key, to));
+	g_string_append(to, "}}\n");
+	row_log_drain(log);
+}
+
+static void append_error_rises(const struct port_sample *sample, GString *to)
+{
+	g_string_append_c(append_key("errors_by_counter", to), '{');
+	for (unsigned i = 0; i < ERROR_SLOTS; i++)
+		if (sample->error_rises[i])
+			append_count(sample->error_rises[i],
+				     append_key(slot_name(SLOT_FIRST_ERROR + i), to));
+	g_string_append_c(to, '}');
+}
+
+static void write_total(struct row_log *log, const struct snapshot *snapshot, const char *time)
+{
+	GString *to = log->text;
+	bool is_complete = !snapshot->unknown_ports && !snapshot->census->blind_spots;
+
+	begin_record("total", time, "", snapshot->seconds, to);
+	append_count(snapshot->hosts, append_key("hosts", to));
+	append_count(snapshot->switches, append_key("switches", to));
+	append_count(snapshot->census->ports->len, append_key("ports", to));
+	append_count(snapshot->unknown_ports, append_key("unknown_ports", to));
+	g_string_append(append_key("complete", to), is_complete ? "true" : "false");
+	append_count(snapshot->mads, append_key("mads", to));
+	append_decimal(snapshot->reading_seconds, 6, append_key("reading_s", to));
+	end_record(log, &snapshot->total, true);
+}
+
+static void write_records(struct traffic_report *report, const struct snapshot *snapshot)
+{
+	const struct census *census = snapshot->census;
+	g_autofree char *time = time_stamp_of(snapshot->real_time_us);
+	GString *to = report->log.text;
+
+	report->port_texts.render = render_port;
+	report->node_texts.render = render_node;
+	for (unsigned i = 0; !report->hides_ports && i < census->ports->len; i++) {
+		const struct port_sample *sample = &snapshot->ports[i];
+
+		begin_record("port", time, port_text(&report->port_texts, census, i),
+			     sample->seconds, to);
+		append_error_rises(sample, to);
+		end_record(&report->log, &sample->figures, false);
+	}
+	for (unsigned i = 0; !report->hides_nodes && i < census->nodes->len; i++) {
+		begin_record("node", time,
+			     port_text(&report->node_texts, census, census_node(census, i)->first),
+			     snapshot->seconds, to);
+		end_record(&report->log, &snapshot->nodes[i], true);
+	}
+	if (!report->hides_total)
+		write_total(&report->log, snapshot, time);
+}
+
+const struct traffic_format traffic_json = {.write = write_records};

@@ -1,0 +1,83 @@
+#include "tools/sampling.h"
+
+#include <signal.h>
+
+#define DEFAULT_RECHECK "10"
+
+atomic_int stop_signal;
+
+const struct option_spec sampling_options[] = {
+	{"local", 0, NULL, "read this host's ports from sysfs, with no MADs", OPTION_FLAG,
+	 .offset = offsetof(struct sampling, is_local)},
+	{"recheck", 0, "SECONDS", "how often to look for new links (" DEFAULT_RECHECK ")",
+	 OPTION_TEXT, .offset = offsetof(struct sampling, recheck)},
+	{0},
+};
+
+static void note_signal(int number)
+{
+	stop_signal = number;
+}
+
+static void do_nothing(G_GNUC_UNUSED int number)
+{
+}
+
+/* One that was ignored, as under nohup, stays so. */
+static void handle(int number, void (*handler)(int), int flags)
+{
+	struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART | flags};
+	struct sigaction before;
+
+	if (!sigaction(number, NULL, &before) &&
+	    (before.sa_handler != SIG_IGN || number == SIGCHLD))
+		sigaction(number, &action, NULL);
+}
+
+void stop_on_signal(int number)
+{
+	handle(number, note_signal, SA_NOCLDSTOP);
+}
+
+static void take_signals(void)
+{
+	stop_on_signal(SIGINT);
+	stop_on_signal(SIGTERM);
+	stop_on_signal(SIGHUP);
+	stop_on_signal(SIGQUIT);
+	/* The write fails instead. Unlike SIG_IGN, a handler is not passed on to a command. */
+	handle(SIGPIPE, do_nothing, 0);
+	handle(SIGXFSZ, do_nothing, 0);
+}
+
+bool sampling_start(struct sampling *sampling, char *const *patterns, GError **error)
+{
+	struct session *session = &sampling->session;
+	struct sampler_options options = {
+		.patterns = patterns,
+		.interval_us = sampling->interval_us,
+		.timeout_us = sampling->settings.timeout_ms * G_TIME_SPAN_MILLISECOND,
+		.stop = &stop_signal,
+	};
+
+	if (!seconds_parse("--recheck", sampling->recheck ? sampling->recheck : DEFAULT_RECHECK,
+			   &options.recheck_us, error))
+		return false;
+	take_signals();
+	/* The counter table is built on first use, which must come before there are two threads. */
+	slot_name(SLOT_WAIT);
+	if (sampling->is_local)
+		sampling->sampler = local_sampler_new(&options, error);
+	else if (session_open(session, &sampling->settings, 1U << LANE_SMP | 1U << LANE_PMA,
+			      error) &&
+		 session_find_origin(session, error))
+		sampling->sampler =
+			wire_sampler_new(&session->fabric, session->wire, &options, error);
+	return sampling->sampler;
+}
+
+void sampling_end(struct sampling *sampling)
+{
+	g_clear_pointer(&sampling->sampler, sampler_free);
+	session_close(&sampling->session);
+}

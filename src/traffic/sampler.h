@@ -1,0 +1,42 @@
+/* The sampler behind ibtop and ibexporter: a snapshot for each interval, from either source. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "fabric/wire.h"
+#include "traffic/snapshot.h"
+
+struct sampler_options {
+	char *const *patterns; /* NULL-ended */
+	int64_t interval_us, recheck_us, timeout_us;
+	const atomic_int *stop; /* ends any wait once it is not 0 */
+};
+
+struct sampler {
+	/* Fills a new snapshot's ports, and its count of MADs. NULL if the source has failed. */
+	struct snapshot *(*read)(struct sampler *sampler, bool wants_all_errors, GError **error);
+	/* Optional: does some of the work between samples, and says if there is more right now. */
+	bool (*tend)(struct sampler *sampler, int64_t until, bool *is_busy, GError **error);
+	void (*free)(struct sampler *sampler);
+
+	struct sampler_options options;
+	int64_t due_at, last_at;
+};
+
+/* Discovers the fabric. Each later discovery replaces the model that "fabric" points to. */
+struct sampler *wire_sampler_new(struct fabric **fabric, struct wire *wire,
+				 const struct sampler_options *options, GError **error);
+
+/* This host's ports, from sysfs. The patterns are of device names. */
+struct sampler *local_sampler_new(const struct sampler_options *options, GError **error);
+
+/* Returns when the next sample is due, or on a stop. The first is due at once. */
+bool sampler_wait(struct sampler *sampler, GError **error);
+
+/* The same, until that time on the monotonic clock. */
+bool sampler_wait_until(struct sampler *sampler, int64_t until, GError **error);
+
+/* The first snapshot has counts, but no rates. */
+const struct snapshot *sampler_take(struct sampler *sampler, bool wants_all_errors, GError **error);
+
+void sampler_free(struct sampler *sampler);
