@@ -85,7 +85,8 @@ static void settle(const struct sums *sums, bool allows_partial_traffic, struct 
 		else
 			figure_set(figures, figure,
 				   may_be_partial && sum->value ? sum->value : UNKNOWN,
-				   sum->reason);
+				   figure == FIGURE_LOCAL ? REASON_NONE
+							  : MAX(sum->reason, REASON_UNSUPPORTED));
 	}
 	figures_set_use(figures, sums->bytes_per_second);
 }

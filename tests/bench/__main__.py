@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
-from . import ibtracert, perfquery
+from . import ibtop, ibtracert, perfquery
 from .measure import Table
 
 # Each simulated command makes a sysfs tree in its folder; on a disk that would be most of its time.
@@ -14,6 +14,7 @@ table = Table()
 suites: dict[str, Callable[[], None]] = {
     "ibtracert": lambda: ibtracert.run(table, Path(real) if real else None),
     "perfquery": lambda: perfquery.run(table),
+    "ibtop": lambda: ibtop.run(table),
 }
 if not set(sys.argv[1:]) <= set(suites):
     sys.exit(f"usage: scripts/bench [{'|'.join(suites)}]...")

@@ -6,9 +6,11 @@ import shlex
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 
 from .simulator import BUILD, Simulator
 from .topology import QDR_1X, fat_tree
+from .traffic import Flow, moving_traffic, plan_flows
 
 TOUR = [
     ("ibtracert node1 node42", 0),
@@ -34,6 +36,13 @@ def plant_faults(fabric: Simulator) -> list[str]:
             f"{misrouting.name} has lost its route to node120",
             "node55 hangs",
             "node8 has only one lane left, and two ports of leaf16 count symbol errors"]
+
+
+def plan_traffic(fabric: Simulator) -> list[Flow]:
+    """Neighbours on a leaf, a job across the spine, and three hosts that write to node64."""
+    pairs = [(n, n + 1) for n in (10, 18, 26, 42, 74, 90)]
+    pairs += [(n, n + 64) for n in (19, 25, 34, 44)] + [(n, 64) for n in (36, 48, 96)]
+    return plan_flows(fabric, [(fabric[f"node{a}"], fabric[f"node{b}"]) for a, b in pairs])
 
 
 def tell(text: str) -> None:
@@ -68,14 +77,16 @@ def main(command: list[str]) -> int:
         if command:
             # Ctrl-C is for the command.
             signal.signal(signal.SIGINT, lambda *_: None)
-            return run(command, environment)
+            watches = os.path.basename(command[0]) in ("ibtop", "ibexporter", "bash")
+            with moving_traffic(fabric, plan_traffic(fabric)) if watches else nullcontext():
+                return run(command, environment)
         for line, expected in TOUR:
             print(f"$ {line}", flush=True)
             quiet = f"exec 2> >(grep -v sim_connect >&2); set -o pipefail; {line}"
             if run(["bash", "-c", quiet], environment) != expected:
                 return 1
             print()
-        tell('Try your own: "scripts/demo ibtracert --both node3 node99", or "scripts/demo bash".')
+        tell('Try your own: "scripts/demo ibtop", or "scripts/demo bash".')
         return 0
 
 
