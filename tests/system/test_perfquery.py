@@ -149,7 +149,7 @@ def test_unsupported_counter_is_not_a_zero(triangle):
     assert re.findall(r"Dropped:\.+(\d+)", result.stdout) == ["0", "7"]
     assert records(triangle, "s1", 1)[0]["counters"]["QP1Dropped"] is None
     assert records(triangle, "-x", "s1", 1)[0]["counters"]["SymbolErrorCounter"] is None
-    assert query(triangle, "s1", 1, "qp1dropped").stdout.endswith("..unsupported\n")
+    assert query(triangle, "s1", 1, "qp1dropped", status=3).stdout.endswith("..unsupported\n")
 
 
 def test_capabilities_are_spelt_out(counted):
