@@ -4,8 +4,8 @@
 #include <infiniband/umad.h>
 #include <string.h>
 
+#include "common/sysfs.h"
 #include "common/text.h"
-#include "mad/sysfs.h"
 #include "traffic/sampler.h"
 
 struct local_sampler {

@@ -13,6 +13,9 @@ from lab.simulator import BUILD, STOCK
 
 IBTRACERT, PERFQUERY = BUILD / "bin" / "ibtracert", BUILD / "bin" / "perfquery"
 IBDOCTOR = BUILD / "bin" / "ibdoctor"
+COMMANDS = {name: f"{'bin' if name.startswith('rdma') else 'sbin'}/{name}" for name in (
+    "ibdoctor", "ibexporter", "ibtop", "ibtracert", "perfquery", "rdma_lat", "rdma_mr_lat")}
+SANITIZED = "IBSCOPE_SANITIZE:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
 REAL_FABRICS = ["ufm-lab-2021.topo", "stage-2014.topo", "avakas.topo", "dgx-ndr-2025.topo",
                 "selene-compute-2021.topo"]
 

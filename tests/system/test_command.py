@@ -1,10 +1,10 @@
-"""Usage, the terminal, output errors, and the installed manual."""
+"""Usage, the terminal, and output errors."""
 import re
 import subprocess
 
 import pytest
 
-from lab.simulator import BUILD, ROOT
+from lab.simulator import ROOT
 from support import IBTRACERT, on_terminal, stock_trace, trace
 
 
@@ -29,18 +29,6 @@ def test_bad_usage(args, says):
 def test_version():
     result = run_alone("-V")
     assert result.returncode == 0 and re.fullmatch(r"ibtracert \(ibscope\) [\d.]+\n", result.stdout)
-
-
-@pytest.mark.parametrize("command", ["ibdoctor", "ibtracert", "perfquery"])
-def test_installed_manual_has_every_option(tmp_path, command):
-    subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path], check=True)
-    page = (tmp_path / f"share/man/man8/{command}.8").read_text().replace("\\-", "-")
-    usage = subprocess.run([tmp_path / "sbin" / command, "-h"], check=True, capture_output=True,
-                           text=True).stdout
-    options = re.findall(r"^  (?:(-\w),)? +(--[\w-]+)", usage, re.M)
-    assert len(options) > 20
-    for letter, name in options:
-        assert re.search(rf"^\.TP\n.*{letter}.*{name}\b", page, re.M), name
 
 
 def test_example_files_are_valid(healthy, tmp_path):

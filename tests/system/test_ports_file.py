@@ -1,6 +1,4 @@
 """Ports files as people type and save them. Every LID from 1 to 208 exists."""
-import subprocess
-
 import pytest
 
 from lab import topology
@@ -135,9 +133,3 @@ def test_longest_line(fabric):
 @pytest.mark.parametrize("path, says", [(".", "Is a directory"), ("nope", "No such file")])
 def test_unreadable_file(fabric, path, says):
     assert says in trace(fabric, "--ports-file", path, status=2).stderr
-
-
-def test_endless_input_is_refused(fabric):
-    with subprocess.Popen(["yes", "53 134"], stdout=subprocess.PIPE) as source:
-        result = trace(fabric, "--ports-file", "-", stdin=source.stdout, status=2)
-    assert result.stdout == "" and ":10000001: over the limit" in result.stderr
