@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 from typing import Callable
 
-from . import ibdoctor, ibtop, ibtracert, perfquery, probes
+from . import growth, ibdoctor, ibtop, ibtracert, matrix, perfquery, probes
 from .measure import Table
 
 # Each simulated command makes a sysfs tree in its folder; on a disk that would be most of its time.
@@ -12,10 +12,12 @@ tempfile.tempdir = "/dev/shm"
 real = os.environ.get("IBSCOPE_TEST_FABRICS")
 table = Table()
 suites: dict[str, Callable[[], None]] = {
-    "ibtracert": lambda: ibtracert.run(table, Path(real) if real else None),
+    "ibtracert": lambda: ibtracert.run(table),
     "perfquery": lambda: perfquery.run(table),
     "ibdoctor": lambda: ibdoctor.run(table),
     "ibtop": lambda: ibtop.run(table),
+    "matrix": lambda: matrix.run(table, Path(real) if real else None),
+    "growth": lambda: growth.run(table),
     "probes": lambda: probes.run(table),
 }
 if not set(sys.argv[1:]) <= set(suites):

@@ -6,13 +6,12 @@ import subprocess
 from pathlib import Path
 
 from lab.simulator import BROADCAST_MLID, BUILD, STOCK, Simulator
-from lab.topology import Node, fat_tree, torus
+from lab.topology import Node, fat_tree
 
-from .measure import MODELS, WIRE, Table, duration, peak_megabytes, seconds
+from .measure import DELAY, MODELS, SMP_WINDOW, WIRE, Table, duration, peak_megabytes, seconds
 
 OURS, THEIRS = BUILD / "bin" / "ibtracert", STOCK / "ibtracert"
 PAIRS, STOCK_SAMPLE = 10000, 400
-WINDOW, DELAY = 8, 200e-6
 FULL_TIMEOUT = 3.0  # what the stock tool waits for one mute node
 
 
@@ -41,8 +40,9 @@ def against_stock(table: Table, fabric: Simulator, targets: dict[str, float]) ->
               counts["mads"] <= limit)
     table.row("SMPs in flight, and to one node",
               f"{counts['peak_smp']} and {counts['peak_smp_per_target']}", "8 and 2",
-              counts["peak_smp"] <= WINDOW and counts["peak_smp_per_target"] <= 2)
-    table.row("wire time with the window always full", duration(counts["mads"] * DELAY / WINDOW))
+              counts["peak_smp"] <= SMP_WINDOW and counts["peak_smp_per_target"] <= 2)
+    table.row("wire time with the window always full",
+              duration(counts["mads"] * DELAY / SMP_WINDOW))
     return ports
 
 
@@ -99,21 +99,15 @@ def with_faults(table: Table, fabric: Simulator, ports: Path) -> None:
     fabric.stop_sm()
     (healthy,) = seconds(fabric, batch(ports), env=WIRE, runs=3)
     fabric.mute(random.Random(1).sample([h for h in fabric.found.hosts if h != fabric.origin], 50))
-    (mute,) = seconds(fabric, batch(ports), env=WIRE, runs=1, status=1)
+    (mute,) = seconds(fabric, batch(ports), env=WIRE, runs=1, statuses=[1])
     table.within("50 mute nodes cost, wire", mute - healthy, FULL_TIMEOUT, 3)
 
 
-def run(table: Table, real: Path | None) -> None:
+def run(table: Table) -> None:
     table.heading("ibtracert: fat tree of 2,000 hosts and 500 switches")
     with Simulator(fat_tree(20), sm="running") as fabric:
         ports = against_stock(table, fabric, {"bare": 40, "wire": 150, "mads": 36000})
         one_pair(table, fabric, fabric["node700"], fabric["node1500"])
         other_forms(table, fabric, ports)
         with_faults(table, fabric, ports)
-    table.heading("ibtracert: 12 x 12 torus with 576 hosts")
-    with Simulator(torus(12, hosts_each=4)) as fabric:
-        against_stock(table, fabric, {})
-    if real:
-        table.heading("ibtracert: selene-compute-2021.topo, 5,007 nodes")
-        with Simulator(real / "selene-compute-2021.topo") as fabric:
-            against_stock(table, fabric, {})
+    

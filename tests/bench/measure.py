@@ -5,31 +5,33 @@ import statistics
 import subprocess
 import time
 from dataclasses import dataclass
-from typing import Iterable, Mapping, Sequence
+from typing import Container, Iterable, Mapping, Sequence
 
 from lab.simulator import Simulator
 
 Environment = Mapping[str, object]
 BARE: Environment = {}
 WIRE: Environment = {"MADTAP_DELAY_US": 200}
+DELAY, SMP_WINDOW, PMA_WINDOW = 200e-6, 8, 128
 MODELS = {"bare": BARE, "wire": WIRE}
 
 
-def time_once(fabric: Simulator, command: Sequence[object], env: Environment, status: int) -> float:
+def time_once(fabric: Simulator, command: Sequence[object], env: Environment,
+              statuses: Container[int]) -> float:
     arguments, environment = list(map(str, command)), fabric.environment(env)
     start = time.perf_counter()
     result = subprocess.run(arguments, env=environment, cwd=fabric.directory,
                             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     elapsed = time.perf_counter() - start
-    if result.returncode != status:
+    if result.returncode not in statuses:
         raise RuntimeError(f"{arguments} exited with {result.returncode}")
     return elapsed
 
 
 def seconds(fabric: Simulator, *commands: Sequence[object], env: Environment, runs: int = 5,
-            status: int = 0) -> list[float]:
+            statuses: Container[int] = (0,)) -> list[float]:
     """The median for each command. They take turns, so that drift touches all alike."""
-    rounds = [[time_once(fabric, command, env, status) for command in commands]
+    rounds = [[time_once(fabric, command, env, statuses) for command in commands]
               for _ in range(runs)]
     return [statistics.median(times) for times in zip(*rounds)]
 

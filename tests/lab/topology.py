@@ -168,6 +168,22 @@ def torus(side: int, hosts_each: int = 2) -> Topology:
     return topology
 
 
+def dragonfly(group_size: int, hosts_each: int, global_links: int) -> Topology:
+    """Each group is fully meshed, and has one link to each other group."""
+    groups, topology = group_size * global_links + 1, Topology()
+    hosts = topology.add_hosts(groups * group_size * hosts_each)
+    switches = topology.add_switches("s", groups * group_size,
+                                     hosts_each + group_size - 1 + global_links)
+    topology.spread(hosts, switches)
+    for first in range(0, len(switches), group_size):
+        for a, b in itertools.combinations(switches[first:first + group_size], 2):
+            topology.link(a, b)
+    for near, far in itertools.combinations(range(groups), 2):
+        topology.link(switches[near * group_size + (far - 1) // global_links],
+                      switches[far * group_size + near // global_links])
+    return topology
+
+
 def back_to_back() -> Topology:
     topology = Topology()
     a, b = topology.add_hosts(2)
