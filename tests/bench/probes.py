@@ -56,7 +56,7 @@ def instructions(table: Table) -> None:
     with Guest("-i") as guest:
         rounds = [(usual_count(guest, RDMA_LAT, "--op", "read"), usual_count(guest, "ib_read_lat"))
                   for _ in range(8)]
-    ours, stock = map(min, zip(*rounds))
+    ours, stock = min(pair[0] for pair in rounds), min(pair[1] for pair in rounds)
     table.row("instructions for a read", f"{ours:,}, stock {stock:,}: {ours - stock:+}",
               "no more than stock", ours <= stock)
 

@@ -4,12 +4,12 @@
  */
 #include <sys/time.h>
 
-int gettimeofday(struct timeval *restrict now, void *restrict zone)
+int gettimeofday(struct timeval *restrict tv, void *restrict tz)
 {
 	static long milliseconds;
 
-	(void)zone;
+	(void)tz;
 	milliseconds++;
-	*now = (struct timeval){milliseconds / 1000, milliseconds % 1000 * 1000};
+	*tv = (struct timeval){milliseconds / 1000, milliseconds % 1000 * 1000};
 	return 0;
 }

@@ -1,4 +1,5 @@
 /* What crosses the control connection, including the InfiniBand form that Soft-RoCE never uses. */
+#include "probe/diagnosis.h"
 #include "probe/gid.h"
 #include "probe/messages.h"
 #include "probe/samples.h"
@@ -104,6 +105,15 @@ static void test_verdict_need_not_end(void)
 	g_assert_true(g_str_has_suffix(error->message, ": no"));
 }
 
+/* Soft-RoCE never gives up retrying, so the guest cannot show the commonest status. */
+static void test_status_12_says_what_to_check(void)
+{
+	const char *meaning = completion_meaning(12);
+
+	g_assert_nonnull(strstr(meaning, "does not answer"));
+	g_assert_nonnull(strstr(meaning, "MTU"));
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -113,5 +123,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/messages/greetings", test_greetings);
 	g_test_add_func("/messages/damaged-offer", test_damaged_offer_stays_within_limits);
 	g_test_add_func("/messages/verdict", test_verdict_need_not_end);
+	g_test_add_func("/messages/status-12", test_status_12_says_what_to_check);
 	return g_test_run();
 }
