@@ -1,5 +1,7 @@
 /* Units, and choices on hosts unlike the test guest: other GID tables and other cgroups. */
 #include <arpa/inet.h>
+#include <ftw.h>
+#include <stdio.h>
 
 #include "probe/gid.h"
 #include "probe/headroom.h"
@@ -69,10 +71,31 @@ static void test_gid_order(void)
 	}
 }
 
-/* GLib gives each test a folder of its own, and removes it. */
-static void put(const char *name, const char *text)
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+			G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
 {
-	g_autofree char *path = g_build_filename(g_get_user_cache_dir(), name, NULL);
+	return remove(path);
+}
+
+static void remove_tree(void *root)
+{
+	nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+	g_free(root);
+}
+
+/* A folder that lasts for one test. G_TEST_OPTION_ISOLATE_DIRS would do, but it leaks. */
+static const char *make_root(void)
+{
+	char *root = g_dir_make_tmp("ibscope-XXXXXX", NULL);
+
+	g_assert_nonnull(root);
+	g_test_queue_destroy(remove_tree, root);
+	return root;
+}
+
+static void put(const char *root, const char *name, const char *text)
+{
+	g_autofree char *path = g_build_filename(root, name, NULL);
 	g_autofree char *folder = g_path_get_dirname(path);
 
 	g_mkdir_with_parents(folder, 0700);
@@ -81,24 +104,28 @@ static void put(const char *name, const char *text)
 
 static void test_cgroup_v2(void)
 {
-	g_assert_cmpuint(headroom_in_cgroup(g_get_user_cache_dir()), ==, UINT64_MAX);
-	put("proc/self/cgroup", "0::/job/step\n");
-	put("sys/fs/cgroup/job/step/memory.max", "max\n");
-	put("sys/fs/cgroup/job/step/memory.current", "100\n");
-	put("sys/fs/cgroup/job/memory.max", "1000\n");
-	put("sys/fs/cgroup/job/memory.current", "700\n");
-	put("sys/fs/cgroup/job/memory.stat", "anon 500\ninactive_file 150\n");
-	g_assert_cmpuint(headroom_in_cgroup(g_get_user_cache_dir()), ==, 450);
+	const char *root = make_root();
+
+	g_assert_cmpuint(headroom_in_cgroup(root), ==, UINT64_MAX);
+	put(root, "proc/self/cgroup", "0::/job/step\n");
+	put(root, "sys/fs/cgroup/job/step/memory.max", "max\n");
+	put(root, "sys/fs/cgroup/job/step/memory.current", "100\n");
+	put(root, "sys/fs/cgroup/job/memory.max", "1000\n");
+	put(root, "sys/fs/cgroup/job/memory.current", "700\n");
+	put(root, "sys/fs/cgroup/job/memory.stat", "anon 500\ninactive_file 150\n");
+	g_assert_cmpuint(headroom_in_cgroup(root), ==, 450);
 }
 
 /* A container sees its own group at the top, under a path that it cannot see. */
 static void test_cgroup_v1_in_a_container(void)
 {
-	put("proc/self/cgroup", "5:cpu,cpuacct:/a\n4:memory:/docker/abc\n");
-	put("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
-	put("sys/fs/cgroup/memory/memory.usage_in_bytes", "900\n");
-	put("sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 20\n");
-	g_assert_cmpuint(headroom_in_cgroup(g_get_user_cache_dir()), ==, 120);
+	const char *root = make_root();
+
+	put(root, "proc/self/cgroup", "5:cpu,cpuacct:/a\n4:memory:/docker/abc\n");
+	put(root, "sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n");
+	put(root, "sys/fs/cgroup/memory/memory.usage_in_bytes", "900\n");
+	put(root, "sys/fs/cgroup/memory/memory.stat", "inactive_file 1\ntotal_inactive_file 20\n");
+	g_assert_cmpuint(headroom_in_cgroup(root), ==, 120);
 }
 
 static void test_buffer_is_aligned_and_zero_when_cold(void)
@@ -118,7 +145,7 @@ static void test_buffer_is_aligned_and_zero_when_cold(void)
 
 int main(int argc, char **argv)
 {
-	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/host/units", test_units);
 	g_test_add_func("/host/gid-order", test_gid_order);
 	g_test_add_func("/host/cgroup-v2", test_cgroup_v2);
