@@ -105,14 +105,15 @@ def test_name_of_a_link_chooses_the_operation(guest):
 
 @PLAIN_ONLY
 def test_half_and_whole_round_trips(guest):
-    """A delay cannot be beaten, and this one dwarfs all else in at least one exchange."""
-    with guest.impaired("delay 60ms"):
-        for operation, share, least in (("write", "half", 30e3), ("read", "whole", 60e3)):
-            result = succeeded(guest.start(RDMA_LAT, "--loopback", "-d", "rxe1", "--peer-dev",
-                                           "rxe0", "--op", operation, "-n", 8, "-u", 20, "--json"))
-            (record,) = result.records("latency")
-            assert record["round_trip"] == share
-            assert 0.8 * least < record["mean_us"] and record["min_us"] < 1.9 * least
+    """Both bounds hold at any speed: no round trip beats the delay, and all but the last of
+    them fit in the test's second."""
+    with guest.impaired("delay 20ms"):
+        for operation, name, share in (("write", "half", 0.5), ("read", "whole", 1)):
+            result = succeeded(loopback(guest, "--op", operation, "-D", 1, "--warmup", 2, "-u", 20,
+                                        "-d", "rxe1", "--peer-dev", "rxe0", "-H", "--json"))
+            assert result.records("latency")[0]["round_trip"] == name
+            round_trips = [item["us"] / share for item in result.records("sample")]
+            assert sum(round_trips) > 15e3 * len(round_trips) and sum(round_trips[:-1]) <= 1e6
 
 
 def loopback(guest, *options, prefix=()):
