@@ -31,6 +31,16 @@ add_subdirectory(src)
 add_subdirectory(man-rst)
 install(FILES etc/error_thresholds etc/ib-node-name-map etc/ibdiag.conf
         DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+install(FILES etc/ibexporter-alerts.yml etc/ibexporter-dashboard.json
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/ibscope)
+# The unit names the command's path, and the prefix may be given as late as the install.
+install(CODE "
+  get_filename_component(sbindir [[${CMAKE_INSTALL_SBINDIR}]] ABSOLUTE
+                         BASE_DIR \"\${CMAKE_INSTALL_PREFIX}\")
+  set(unit \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/lib/systemd/system/ibexporter.service\")
+  configure_file([[${PROJECT_SOURCE_DIR}/etc/ibexporter.service.in]] \"\${unit}\" @ONLY)
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES
+       \"\${CMAKE_INSTALL_PREFIX}/lib/systemd/system/ibexporter.service\")")
 
 if(IBSCOPE_TESTS)
   enable_testing()

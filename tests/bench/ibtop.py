@@ -103,7 +103,7 @@ def pace(table: Table, fabric: Simulator) -> None:
 
 def run(table: Table) -> None:
     table.heading("ibtop and ibexporter: fat tree of 2,000 hosts and 500 switches")
-    with Simulator(fat_tree(20)) as fabric:
+    with Simulator(fat_tree(20), sm="running") as fabric:
         refresh(table, fabric)
         scrape(table, fabric, 0.2)
         memory_drift(table, fabric)

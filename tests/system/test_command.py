@@ -31,14 +31,14 @@ def test_version():
     assert result.returncode == 0 and re.fullmatch(r"ibtracert \(ibscope\) [\d.]+\n", result.stdout)
 
 
-@pytest.mark.parametrize("command", ["ibtracert", "perfquery"])
+@pytest.mark.parametrize("command", ["ibtracert", "perfquery", "ibtop", "ibexporter"])
 def test_installed_manual_has_every_option(tmp_path, command):
     subprocess.run(["cmake", "--install", BUILD, "--prefix", tmp_path], check=True)
     page = (tmp_path / f"share/man/man8/{command}.8").read_text().replace("\\-", "-")
     usage = subprocess.run([tmp_path / "sbin" / command, "-h"], check=True, capture_output=True,
                            text=True).stdout
     options = re.findall(r"^  (?:(-\w),)? +(--[\w-]+)", usage, re.M)
-    assert len(options) > 20
+    assert len(options) > 15
     for letter, name in options:
         assert re.search(rf"^\.TP\n.*{letter}.*{name}\b", page, re.M), name
 
