@@ -54,7 +54,7 @@ static enum ink ink_of_use(double share)
 static void draw_figure(struct canvas *canvas, const struct figures *figures, enum figure figure)
 {
 	const struct figure_column *column = &figure_columns[figure];
-	int width = (int)column->width - (column->width > SHARE_WIDTH);
+	int width = (int)column->width - (column->style == STYLE_BIT_RATE);
 
 	if (!figures) {
 		paint_right(column->title, width, INK_TITLE);
@@ -287,7 +287,8 @@ static void draw_keys(const struct view *view)
 /* The names share what the figures leave. */
 static void measure(struct canvas *canvas)
 {
-	int figures = COLS >= WIDER ? 72 : COLS >= WIDE ? 56 : 36;
+	int narrowest = canvas->view->order == ORDER_WAITS ? 38 : 36;
+	int figures = COLS >= WIDER ? 75 : COLS >= WIDE ? 57 : narrowest;
 
 	canvas->bar_width = COLS >= WIDER ? 16 : COLS >= WIDE ? 10 : 6;
 	canvas->history_width = canvas->bar_width;

@@ -97,8 +97,8 @@ def test_sums_and_local(triangle):
              for to, rate in (("node3", 3e9), ("node4", 1e9))]
     with moving_traffic(triangle, flows), serving(triangle, "-i", 0.2) as exporter:
         # A sample can fall between the setting of two counters, but not every sample.
-        text = await_metrics(exporter, lambda t: values(t, "node_local_ratio", node="s1") ==
-                             values(t, "fabric_local_ratio") == [approx(0.75, abs=0.02)])
+        text = await_metrics(exporter, lambda t: values(t, "node_local_ratio", node="s1") +
+                             values(t, "fabric_local_ratio") == approx([0.75, 0.75], abs=0.02))
     sent = values(text, "node_transmit_bytes_per_second", kind="host")
     assert values(text, "fabric_transmit_bytes_per_second") == [approx(sum(sent), abs=10)]
     assert values(text, "port_transmit_utilisation_ratio", node="node2 HCA-1") == [
