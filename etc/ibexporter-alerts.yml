@@ -16,9 +16,12 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} has not sampled the fabric for 5 minutes"
 
-      # A host's link is alerted on once, at its switch. With --local a host has no peer.
+      # A host's link is alerted on once, at its switch. With --local a host has no peer, and its
+      # uncabled ports are listed too.
       - alert: InfinibandLinkNotActive
-        expr: ibscope_port_state{kind="switch"} < 4 or ibscope_port_state{kind="host",peer=""} < 4
+        expr: >
+          ibscope_port_state{kind="switch"} < 4
+          or (ibscope_port_state{peer=""} < 4 and max_over_time(ibscope_port_state[1d]) >= 4)
         for: 2m
         labels: {severity: warning}
         annotations:

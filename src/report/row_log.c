@@ -2,13 +2,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/status.h"
 
-enum { CHUNK_BYTES = 64 * 1024 };
+enum { CHUNK_BYTES = 64 * 1024, STALLED_MS = 2000 };
 
 static bool continue_file(struct row_log *log, const char *header, off_t size, GError **error)
 {
@@ -47,9 +49,10 @@ bool row_log_open(struct row_log *log, const char *path, const char *header, GEr
 	if (log->descriptor < 0)
 		return fail(error, STATUS_UNCHECKED, "cannot write %s: %s", path,
 			    g_strerror(errno));
+	log->is_file = !fstat(log->descriptor, &file) && S_ISREG(file.st_mode);
 	if (!header)
 		return true;
-	if (path && !fstat(log->descriptor, &file) && S_ISREG(file.st_mode) && file.st_size)
+	if (path && log->is_file && file.st_size)
 		return continue_file(log, header, file.st_size, error);
 	g_string_append(log->text, header);
 	return true;
@@ -63,20 +66,37 @@ static void take_back(const struct row_log *log, size_t written)
 	off_t end = lseek(log->descriptor, 0, SEEK_CUR);
 	struct stat file;
 
-	if (excess && !fstat(log->descriptor, &file) && S_ISREG(file.st_mode) &&
-	    file.st_size == end && !ftruncate(log->descriptor, end - excess))
+	if (excess && log->is_file && !fstat(log->descriptor, &file) && file.st_size == end &&
+	    !ftruncate(log->descriptor, end - excess))
 		lseek(log->descriptor, end - excess, SEEK_SET);
+}
+
+/* A pipe gets whole lines in pieces that it takes whole or not at all. */
+static ssize_t write_some(const struct row_log *log, const char *text, size_t length)
+{
+	if (log->is_file)
+		return write(log->descriptor, text, length);
+
+	struct pollfd room = {log->descriptor, .events = POLLOUT};
+	const char *newline = memrchr(text, '\n', MIN(length, PIPE_BUF));
+	int ready = poll(&room, 1, STALLED_MS);
+
+	if (ready > 0)
+		return write(log->descriptor, text,
+			     newline ? (size_t)(newline + 1 - text) : length);
+	if (!ready)
+		errno = log->stop && *log->stop ? ECANCELED : EAGAIN;
+	return -1;
 }
 
 bool row_log_flush(struct row_log *log)
 {
 	for (size_t written = 0; !log->error && written < log->text->len;) {
-		ssize_t count =
-			write(log->descriptor, log->text->str + written, log->text->len - written);
+		ssize_t count = write_some(log, log->text->str + written, log->text->len - written);
 
 		if (count >= 0) {
 			written += count;
-		} else if (errno != EINTR) {
+		} else if (errno != EINTR && errno != EAGAIN) {
 			log->error = errno;
 			take_back(log, written);
 		}

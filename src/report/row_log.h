@@ -2,13 +2,16 @@
 #pragma once
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
 struct row_log {
 	GString *text; /* append whole lines here */
 	const char *path;
 	int descriptor;
-	int error; /* the errno of the first write that failed */
+	bool is_file;
+	const atomic_int *stop; /* if set and not 0, a reader that has stalled is given up */
+	int error;		/* the errno of the first write that failed */
 };
 
 /*

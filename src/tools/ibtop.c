@@ -102,6 +102,7 @@ static bool write_reports(struct arguments *arguments, char **patterns, enum sta
 	bool done = traffic_report_open(report, arguments->csv.path, error) &&
 		    sampling_start(sampling, patterns, error);
 
+	report->log.stop = &stop_signal;
 	if (done && arguments->command)
 		done = report_command(sampling->sampler, report, arguments->command,
 				      &arguments->command_status, status, error);

@@ -94,5 +94,7 @@ bool report_command(struct sampler *sampler, struct traffic_report *report, char
 			    is_missing ? "no such command" : "it is not a program that may be run");
 	}
 	*command_status = await_command(sampler, child, error);
+	signal(SIGCHLD, SIG_DFL);
+	stop_signal = 0;
 	return !*error && write_report(sampler, report, true, status, error);
 }

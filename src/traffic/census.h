@@ -11,6 +11,8 @@ enum role { ROLE_UNKNOWN, ROLE_SWITCH, ROLE_HOST, ROLE_AGGREGATOR };
 /* Beside enum port_state: the link was there, and now cannot be reached to be looked at. */
 enum { PORT_UNREACHABLE = 0 };
 
+#define LOST_LINKS_STAY G_TIME_SPAN_DAY
+
 struct census_end {
 	uint64_t key;	  /* tells nodes apart: the GUID, unless that may be shared */
 	uint64_t guid;	  /* of the node; 0 if unknown */

@@ -149,6 +149,21 @@ static bool matches(char *const *patterns, const char *device)
 	return !*patterns;
 }
 
+/* A device that was removed or reset must not just drop out of the reports. */
+static void add_if_gone(struct census *census, const struct census_port *before)
+{
+	int64_t now = g_get_monotonic_time();
+	int64_t lost_at = census_port_is_up(before) ? now : before->lost_at;
+
+	for (unsigned i = 0; i < census->ports->len; i++)
+		if (census_port(census, i)->at.key == before->at.key &&
+		    census_port(census, i)->at.number == before->at.number)
+			return;
+	if (lost_at && now - lost_at < LOST_LINKS_STAY)
+		census_add(census, &(struct census_port){before->at, .state = PORT_DOWN,
+							 .lost_at = lost_at});
+}
+
 static struct census *take_census(char *const *patterns, const struct census *former)
 {
 	g_autoptr(GDir) devices = g_dir_open(SYS_INFINIBAND, 0, NULL);
@@ -166,6 +181,8 @@ static struct census *take_census(char *const *patterns, const struct census *fo
 			if (exists[number])
 				add_port(census, former, device, number);
 	}
+	for (unsigned i = 0; former && i < former->ports->len; i++)
+		add_if_gone(census, census_port(former, i));
 	census_finish(census);
 	return census;
 }

@@ -22,9 +22,7 @@ static unsigned layout_index(enum slot slot)
 	enum MAD_FIELDS field = slot < SLOT_FIRST_ERROR
 					? IB_PC_EXT_XMT_BYTES_F + slot
 					: IB_PC_EXT_ERR_SYM_F + (slot - SLOT_FIRST_ERROR);
-
-	/* The layout has every field of the attribute, in libibmad's order but for one gap. */
-	unsigned index = slot;
+	unsigned index = 0;
 
 	while (counters[index].field != field)
 		index++;

@@ -4,8 +4,6 @@
 #include "fabric/discovery.h"
 #include "fabric/names.h"
 
-#define LOST_LINKS_STAY G_TIME_SPAN_DAY
-
 static void discover(struct fabric *fabric, G_GNUC_UNUSED void *context, G_GNUC_UNUSED size_t job)
 {
 	if (need_origin(fabric) == FACT_KNOWN)

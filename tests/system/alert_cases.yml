@@ -10,6 +10,7 @@ tests:
       - {series: 'ibscope_fabric_unknown_ports{reason="reset"}', values: 2x30}
       - {series: 'ibscope_port_state{kind="switch",port="1"}', values: 4 1x29}
       - {series: 'ibscope_port_state{kind="host",peer="leaf",port="1"}', values: 4 1x29}
+      - {series: 'ibscope_port_state{kind="host",port="2"}', values: 1x30}
       - {series: 'ibscope_port_state{kind="switch",port="2"}', values: 4x30}
       - {series: 'ibscope_port_link_bytes_per_second{port="1"}', values: 4000 1000x29}
       - {series: 'ibscope_port_link_bytes_per_second{port="2"}', values: 4000x30}

@@ -139,9 +139,9 @@ def test_textfile_with_hostile_names(simulate, tmp_path):
     promtool("check", "metrics", input=text)
     assert r'node="a\\b,c{d}%s%n"' in text and r'say \"hi' in text and "\x1b" not in text
     assert values(text, "sample_timestamp_seconds") and not values(text, "sample_age_seconds")
-    with open(file, encoding="utf-8") as held, running(fabric, IBEXPORTER, "--textfile", file) as job:
+    with open(file, "rb") as held, running(fabric, IBEXPORTER, "--textfile", file) as job:
         job.wait_for(lambda: file.read_text(encoding="utf-8") != text, "a new file")
-        assert job.stop(signal.SIGTERM) == 0 and held.read() == text
+        assert job.stop(signal.SIGTERM) == 0 and held.read().decode() == text
     assert sorted(tmp_path.iterdir()) == [file, names]
     lost = run(fabric, IBEXPORTER, "--textfile", tmp_path / "no/ib.prom", status=3)
     assert "cannot write" in lost.stderr

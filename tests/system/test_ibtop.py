@@ -12,7 +12,7 @@ import pytest
 from pytest import approx
 
 from lab import topology
-from support import end, json_lines, run
+from support import end, json_lines, real_fabric, run
 from traffic_support import (DATA, HOSTILE, IBTOP, MB, PATIENT, Report, across, running,
                              triangle_traffic)
 
@@ -155,7 +155,8 @@ def test_csv_log_is_added_to(healthy, tmp_path):
     log, other = tmp_path / "log.csv", tmp_path / "other.csv"
     for _ in range(2):
         assert top(healthy, 0.01, "-i", 2, "--no-ports", "--no-nodes", f"--csv={log}").stdout == ""
-    assert [line.split(",")[1] for line in log.read_text().splitlines()] == ["level"] + 4 * ["total"]
+    levels = [line.split(",")[1] for line in log.read_text().splitlines()]
+    assert levels == ["level"] + 4 * ["total"]
     other.write_text("a,b\n1,2\n")
     assert "left as it is" in top(healthy, "-i", 1, f"--csv={other}", status=2).stderr
     assert other.read_text() == "a,b\n1,2\n"
@@ -177,6 +178,23 @@ def test_closed_pipe(healthy):
     os.close(reader)
     assert "Broken pipe" in top(healthy, 0.01, "--json", stdout=writer, status=3).stderr
     os.close(writer)
+
+
+def test_reader_that_stalls_does_not_outlast_a_signal(tree):
+    with subprocess.Popen([IBTOP, "0.01", "--json"], env=tree.environment(), cwd=tree.directory,
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        first = os.read(process.stdout.fileno(), 1)
+        process.terminate()
+        assert process.wait(60) == 3
+        rest = process.stdout.read()
+    assert rest.endswith(b"\n") and json_lines((first + rest).decode())
+
+
+def test_real_fabric_with_mixed_rates(simulate):
+    fabric = simulate(real_fabric("ufm-lab-2021.topo"))
+    ports = json_lines(top(fabric, 0.01, "-i", 1, "--json", "--no-nodes", "--no-total").stdout)
+    assert len(ports) == sum(len(node.links) for node in fabric.found.nodes.values())
+    assert len({port["link_bytes_per_s"] for port in ports}) > 1
 
 
 @pytest.mark.parametrize("args, status", [([], 0), (["-i", 10 ** 6], 3)])

@@ -54,6 +54,13 @@ def test_sysfs(tmp_path):
     assert "no device's name matches" in local(tmp_path, "hfi*", status=2).stderr
 
 
+def test_device_that_goes(tmp_path):
+    port = add_port(tmp_path, "mlx4_0", {"counters/port_xmit_data": 1000})
+    result = local(tmp_path, "--", "mv", port.parents[1], tmp_path / "gone")
+    assert Report(result.stdout).ports["mlx4_0", 1]["unknown"]["tx_bytes"] == "link-down"
+    assert "mlx4_0:1 is now Down" in result.stderr
+
+
 def test_no_device(tmp_path):
     assert "driver loaded" in local(tmp_path, status=3).stderr
 

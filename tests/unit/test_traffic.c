@@ -13,7 +13,7 @@ struct replies {
 	bool defers_errors, is_silent;
 };
 
-static struct port_sample read_at(struct reader *reader, double seconds, struct replies replies)
+static struct figures read_at(struct reader *reader, double seconds, struct replies replies)
 {
 	struct port_sample sample;
 	int64_t time_us = (int64_t)(seconds * SECOND);
@@ -31,11 +31,10 @@ static struct port_sample read_at(struct reader *reader, double seconds, struct 
 	mad_set_field(reader->basic.data, 0, IB_PC_ERR_SYM_F, replies.symbol_errors);
 	mad_set_field(reader->basic.data, 0, IB_PC_XMT_WAIT_F, replies.waits);
 	reader_collect(reader, &qdr_port, &sample);
-	return sample;
+	return sample.figures;
 }
 
-#define READ(seconds, ...)                                                                         \
-	read_at(&reader, seconds, (struct replies){.wide_data = __VA_ARGS__}).figures
+#define READ(seconds, ...) read_at(&reader, seconds, (struct replies){.wide_data = __VA_ARGS__})
 
 static void expect(struct figures figures, enum figure figure, double value, enum reason reason)
 {
