@@ -64,7 +64,8 @@ def stored_cases(fabric: Simulator) -> list[Case]:
 
 def against_peer(fabric: Simulator, each: Case) -> tuple[str, bool]:
     counts = fabric.run_counted(*each.text, stdout=subprocess.DEVNULL)[1]
-    floor = DELAY * max(counts["smp"] / SMP_WINDOW, counts["pma"] / PMA_WINDOW)
+    floor = DELAY * max(counts["smp"] / SMP_WINDOW, counts["pma"] / PMA_WINDOW,
+                        counts["most_to_one_target"])
     ours, peer = seconds(fabric, each.text, each.peer, env=WIRE, runs=1 if floor > 1 else 3,
                          statuses=STATUSES)
     ratio = peer * each.peer_scale / ours

@@ -81,6 +81,8 @@ def test_deb(tmp_path, healthy):
     prefix = root / "opt/ibscope"
     assert_whole(files_below(prefix))
     assert_traces_a_ports_file(healthy, prefix)
+    unit = (prefix / "lib/systemd/system/ibexporter.service").read_text()
+    assert "\nExecStart=/opt/ibscope/sbin/ibexporter" in unit
     (prefix / CONFIGURATION[1]).write_text("timeout=200\n")
     output(*dpkg)
     assert (prefix / CONFIGURATION[1]).read_text() == "timeout=200\n"
