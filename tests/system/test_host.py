@@ -2,11 +2,12 @@
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
 from lab.simulator import BUILD, HELPERS
-from support import IBTRACERT, trace_json
+from support import IBTRACERT, PERFQUERY, trace_json
 
 STATES = {"Active": (4, 5), "Init": (2, 5), "Down": (1, 2), "Ethernet": (4, 5)}
 NO_SMI = 0x400
@@ -39,9 +40,9 @@ class Host:
         self.write(f"sys/class/infiniband_mad/{umad}/port", f"{number}\n")
         return self.write(f"dev/infiniband/{umad}", "")
 
-    def run(self, *args, status=3, pair=("1", "2")):
+    def run(self, *args, status=3, pair=("1", "2"), program=IBTRACERT):
         env = {**os.environ, "LD_PRELOAD": HELPERS / "fakehost.so", "FAKEHOST_ROOT": self.root}
-        result = subprocess.run([IBTRACERT, "-v", "-t", "1", *args, *pair], env=env, text=True,
+        result = subprocess.run([program, "-v", "-t", "1", *args, *pair], env=env, text=True,
                                 capture_output=True, cwd=self.root, timeout=60)
         assert (result.returncode, result.stdout) == (status, ""), result.stderr
         return result.stderr
@@ -120,6 +121,16 @@ def test_multi_plane_adapter(host, args):
     assert smi.with_suffix(".classes").read_text() == "0x81\n"
     assert gsi.with_suffix(".classes").read_text() == "0x03\n"
     assert smi.stat().st_size and not gsi.stat().st_size
+
+
+@pytest.mark.parametrize("pkeys, index", [("0x8001 0x7fff 0xffff", 2), ("0x8001 0x7fff", 1)])
+def test_counters_are_asked_in_the_management_partition(host, pkeys, index):
+    device = host.add("mlx5_0", "Active")
+    for number, pkey in enumerate(pkeys.split()):
+        host.write(f"sys/class/infiniband/mlx5_0/ports/1/pkeys/{number}", f"{pkey}\n")
+    host.run(program=PERFQUERY, pair=("5", "1"))
+    header, mad = device.read_bytes()[:64], device.read_bytes()[64:]
+    assert (mad[1], int.from_bytes(header[56:58], sys.byteorder)) == (0x04, index)
 
 
 def test_virtual_function_is_the_last_resort(host):
