@@ -9,11 +9,13 @@ struct metric_labels;
 struct metrics_writer {
 	const struct snapshot *snapshot;
 	struct metric_labels *labels;
-	bool tells_age; /* a file's age is not known when it is written */
 	unsigned family, item;
 };
 
-/* "labels" holds those of the last census; it starts as NULL, and is released at the end. */
+/*
+ * "labels" holds those of the last census; it starts as NULL, and is released at the end. A file
+ * cannot tell the sample's age, which grows after it is written.
+ */
 void metrics_writer_init(struct metrics_writer *writer, const struct snapshot *snapshot,
 			 struct metric_labels **labels, bool tells_age);
 void metrics_writer_clear(struct metrics_writer *writer);

@@ -15,11 +15,11 @@ enum { CHUNK_BYTES = 64 * 1024, STALLED_MS = 2000 };
 static bool continue_file(struct row_log *log, const char *header, off_t size, GError **error)
 {
 	size_t length = strlen(header);
-	g_autofree char *start = g_malloc0(length + 1);
+	char *start = g_newa(char, length);
 	int earlier = open(log->path, O_RDONLY | O_CLOEXEC);
 	char last = '\n';
-	bool is_read = earlier >= 0 && pread(earlier, start, length, 0) >= 0 &&
-		       pread(earlier, &last, 1, size - 1) >= 0;
+	ssize_t count = earlier < 0 ? -1 : pread(earlier, start, length, 0);
+	bool is_read = count >= 0 && pread(earlier, &last, 1, size - 1) >= 0;
 	int cause = errno;
 
 	if (earlier >= 0)
@@ -27,7 +27,7 @@ static bool continue_file(struct row_log *log, const char *header, off_t size, G
 	if (!is_read)
 		return fail(error, STATUS_UNCHECKED, "cannot read the header of %s: %s", log->path,
 			    g_strerror(cause));
-	if (strcmp(start, header) != 0)
+	if ((size_t)count != length || memcmp(start, header, length) != 0)
 		return fail(
 			error, STATUS_BAD_INPUT,
 			"%s is not a log with these columns, and is left as it is; name another "

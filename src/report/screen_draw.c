@@ -17,29 +17,6 @@ struct canvas {
 	int name_width, bar_width, history_width;
 };
 
-static const char *const help[] = {
-	"Keys",
-	"  Up Down PgUp PgDn Home End   choose a row",
-	"  Enter     open the row's switch or node; inside one, go on to the peer",
-	"  Esc       clear the filter, or leave the node",
-	"  Tab       list links or nodes",
-	"  s, r      sort by the next column; reverse the order",
-	"  /         filter by name",
-	"  p         pause the display",
-	"  q         quit",
-	"",
-	"Columns",
-	"  TX, RX    what the port on the left sends and receives",
-	"  USE       the busier direction's share of the link's data rate",
-	"  WAIT/s    PortXmitWait: ticks in which the port had data and could not send",
-	"  STALLED   those ticks as a share of the link's time, at 8 bytes a tick",
-	"  ERRORS    new ones, since the counters were last read",
-	"  LOCAL     the share of what a leaf's hosts send that stays on the leaf",
-	"  ? unknown, and the line above the keys says why    ~ partial    - none",
-	"",
-	"Any key goes back. See ibtop(8) for more.",
-};
-
 static GString *blank(struct canvas *canvas)
 {
 	return g_string_truncate(canvas->cell, 0);
@@ -320,13 +297,11 @@ void screen_draw(struct view *view)
 	struct canvas canvas = {view, .cell = cell};
 
 	erase();
-	for (size_t i = 0; view->shows_help && i < G_N_ELEMENTS(help); i++) {
-		paint_line((int)i, false);
-		paint_rest(help[i], *help[i] == ' ' ? INK_PLAIN : INK_STRONG);
-	}
-	if (!view->shows_help && view->snapshot) {
+	if (view->shows_help) {
+		screen_draw_help();
+	} else if (view->snapshot) {
 		draw_snapshot(&canvas);
-	} else if (!view->shows_help) {
+	} else {
 		paint_line(0, false);
 		paint_rest("ibtop  measuring the first interval", INK_STRONG);
 	}

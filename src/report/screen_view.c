@@ -1,5 +1,6 @@
 #include "report/screen_view.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "counters/health.h"
@@ -97,14 +98,14 @@ static bool name_matches(const char *name, const char *filter)
 	return name && strcasestr(name, filter);
 }
 
-static bool is_in_scope(const struct view *view, const struct row *row)
+static bool is_in_scope(const struct view *view, const struct row *row, bool is_node)
 {
 	const char *filter = view->filter->str;
 
 	if (view->is_inside && row->port->at.key != view->inside_key)
 		return false;
 	return !*filter || name_matches(row->port->at.name, filter) ||
-	       (row->sample && name_matches(row->port->peer.name, filter));
+	       (!is_node && name_matches(row->port->peer.name, filter));
 }
 
 /* A link is listed once, by its first end, unless the other has more to tell. */
@@ -135,7 +136,7 @@ static void list_rows(struct view *view)
 		struct row row = of_nodes ? node_row(view, i) : port_row(view, i);
 
 		row.rank = rank_of(&row, view->order);
-		if (is_in_scope(view, &row) && (of_nodes || stands_for_link(view, &row)))
+		if (is_in_scope(view, &row, of_nodes) && (of_nodes || stands_for_link(view, &row)))
 			g_array_append_val(view->rows, row);
 	}
 	g_array_sort_with_data(view->rows, compare_rows, view->is_reversed ? view : NULL);
@@ -144,7 +145,7 @@ static void list_rows(struct view *view)
 		struct row row = port_row(view, i);
 
 		row.rank = row_wait_share(&row);
-		if (row.rank > 0 && is_in_scope(view, &row))
+		if (row.rank > 0 && is_in_scope(view, &row, false))
 			g_array_append_val(view->congested, row);
 	}
 	g_array_sort_with_data(view->congested, compare_rows, NULL);
@@ -153,7 +154,7 @@ static void list_rows(struct view *view)
 static void push(uint8_t levels[HISTORY], double share)
 {
 	memmove(levels, levels + 1, HISTORY - 1);
-	levels[HISTORY - 1] = share < 0 ? 0 : 1 + (uint8_t)(100 * MIN(share, 1) + 0.5);
+	levels[HISTORY - 1] = share < 0 ? 0 : 1 + lround(100 * MIN(share, 1));
 }
 
 static void record_history(struct view *view)
@@ -192,7 +193,7 @@ void view_update(struct view *view, const struct snapshot *snapshot)
 	const struct census_port *chosen =
 		row ? census_find(snapshot->census, &row->port->at) : NULL;
 
-	if (from != snapshot->census) {
+	if (!former || from != snapshot->census) {
 		view->port_histories = census_carry(from, snapshot->census, view->port_histories,
 						    sizeof(struct history));
 		view->node_histories = census_carry(from, snapshot->census, view->node_histories,

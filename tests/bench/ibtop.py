@@ -66,7 +66,9 @@ def scrape(table: Table, fabric: Simulator, at_most: float | None) -> None:
         for _ in range(11):
             start = time.perf_counter()
             with build_opener(ProxyHandler({})).open(url) as reply:
-                size = sum(map(len, iter(lambda: reply.read(1 << 18), b"")))
+                size = 0
+                while piece := reply.read(1 << 18):
+                    size += len(piece)
             times.append(time.perf_counter() - start)
         median = statistics.median(times)
         table.row("a scrape", f"{duration(median)} for {size / 1e6:.0f} MB",
