@@ -43,8 +43,8 @@ def run(table: Table) -> None:
                 [BIN / "perfquery", "--targets-file", fabric.ports_file(targets[:10000], "few")],
                 [BIN / "perfquery", "--targets-file", fabric.ports_file(targets, "many")])
         sizes = [os.path.getsize(f"{stem}.lfts") / 1e6 for stem in stems]
-        first, second = ([BIN / "ibdoctor", "--topology", f"{stem}.topo", "--routes", f"{stem}.lfts"]
-                         for stem in stems)
+        first, second = ([BIN / "ibdoctor", "--topology", f"{stem}.topo", "--routes",
+                          f"{stem}.lfts"] for stem in stems)
         compare(table, fabric, f"dumps of {sizes[0]:.0f} to {sizes[1]:.0f} MB", first, second,
                 sizes[1] / sizes[0])
         first, second = ([BIN / "ibdoctor", "--load", f"{stem}.snapshot"] for stem in stems)

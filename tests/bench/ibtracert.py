@@ -110,4 +110,3 @@ def run(table: Table) -> None:
         one_pair(table, fabric, fabric["node700"], fabric["node1500"])
         other_forms(table, fabric, ports)
         with_faults(table, fabric, ports)
-    

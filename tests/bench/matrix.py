@@ -31,7 +31,8 @@ class Case:
 
 def case(name: str, text: Command, options: dict[str, list[str]], peer: Command = (),
          peer_scale: float = 1) -> Case:
-    return Case(name, text, {key: [*text, *more] for key, more in options.items()}, peer, peer_scale)
+    formats: dict[str, Command] = {key: [*text, *more] for key, more in options.items()}
+    return Case(name, text, formats, peer, peer_scale)
 
 
 def live_cases(fabric: Simulator) -> list[Case]:
@@ -56,7 +57,8 @@ def live_cases(fabric: Simulator) -> list[Case]:
 def stored_cases(fabric: Simulator) -> list[Case]:
     fabric.run(BIN / "ibdoctor", "--save", "snapshot")
     fabric.run("sh", "-c", f"{STOCK}/ibnetdiscover >topo && {STOCK}/dump_fts >lfts", check=True)
-    sources = {"snapshot": ["--load", "snapshot"], "dumps": ["--topology", "topo", "--routes", "lfts"]}
+    sources = {"snapshot": ["--load", "snapshot"],
+               "dumps": ["--topology", "topo", "--routes", "lfts"]}
     return [each for source, options in sources.items() for each in (
         case(f"ibtracert, {source}", [BIN / "ibtracert", *options, "--ports-file", "ports"], JSON),
         case(f"ibdoctor, {source}", [BIN / "ibdoctor", *options], JSON | HTML))]

@@ -47,9 +47,9 @@ def site():
     with Simulator(plan, sm="running") as fabric:
         fabric.join(host for host in fabric.found.hosts if host.lid in (4, 16))
         fabric.ports_file([("node01", "node42")], "job.ports")
-        fabric.run("sh", "-ec", f"{STOCK}/ibnetdiscover >fabric.topo; {STOCK}/dump_fts >fabric.lfts;"
-                   f"cp fabric.lfts opensm-lfts.dump; {BUILD}/bin/ibdoctor --save nightly.snapshot",
-                   check=True)
+        fabric.run("sh", "-ec", f"""{STOCK}/ibnetdiscover >fabric.topo
+                   {STOCK}/dump_fts | tee fabric.lfts >opensm-lfts.dump
+                   {BUILD}/bin/ibdoctor --save nightly.snapshot""", check=True)
         yield fabric
 
 
@@ -77,7 +77,8 @@ def assert_needs_only_a_device(line):
     if os.path.isdir("/sys/class/infiniband"):
         return
     name, *args = shlex.split(line.split(" > ")[0])
-    assert re.search("(?i)no .*(device|port)", offline(BUILD / "bin" / name, *args, status=3).stderr)
+    messages = offline(BUILD / "bin" / name, *args, status=3).stderr
+    assert re.search("(?i)no .*(device|port)", messages)
 
 
 def test_readme_shows_what_the_demo_prints(tmp_path):
