@@ -75,6 +75,9 @@ bool host_list_expand(const char *text, GPtrArray *names, unsigned most, GError 
 {
 	size_t length;
 
+	if (!most)
+		return fail(error, STATUS_BAD_INPUT,
+			    "\"%.80s\" is over the limit of 100,000 targets", text);
 	if (strlen(text) > LONGEST_LIST)
 		return fail(
 			error, STATUS_BAD_INPUT,

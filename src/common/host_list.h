@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { MAX_TARGETS = 100 * 1000 };
+
 /* In a typed file a comma ends the field, so this stands for one inside brackets. */
 #define HOST_LIST_COMMA "\037"
 

@@ -9,8 +9,6 @@
 
 #define PORT_CHARACTERS DIGITS ",- \t"
 
-enum { MAX_TARGETS = 100 * 1000 };
-
 static void spec_free(void *data)
 {
 	struct target_spec *spec = data;

@@ -78,11 +78,11 @@ static void write_link_rate(const struct item *item)
 		write_count(item, NULL, NULL, (uint64_t)item->port->bytes_per_second);
 }
 
-/* The first snapshot lacks every rate, which is no news. */
+/* The first frame lacks every rate, which is no news. */
 static bool is_worth_telling(const struct item *item, enum reason reason)
 {
 	return reason > REASON_NO_BASELINE ||
-	       (reason == REASON_NO_BASELINE && item->snapshot->seconds);
+	       (reason == REASON_NO_BASELINE && item->frame->seconds);
 }
 
 static void write_unknown(const struct item *item)
@@ -97,40 +97,39 @@ static void write_unknown_ports(const struct item *item)
 {
 	for (unsigned reason = REASON_NO_BASELINE; reason < REASON_COUNT; reason++)
 		write_count(item, "reason", reason_name(reason),
-			    is_worth_telling(item, reason) ? item->snapshot->unknown_for[reason]
-							   : 0);
+			    is_worth_telling(item, reason) ? item->frame->unknown_for[reason] : 0);
 }
 
 static void write_nodes(const struct item *item)
 {
-	write_count(item, "kind", role_name(ROLE_HOST), item->snapshot->hosts);
-	write_count(item, "kind", role_name(ROLE_SWITCH), item->snapshot->switches);
+	write_count(item, "kind", role_name(ROLE_HOST), item->frame->hosts);
+	write_count(item, "kind", role_name(ROLE_SWITCH), item->frame->switches);
 }
 
 static void write_blind_spots(const struct item *item)
 {
-	write_count(item, NULL, NULL, item->snapshot->census->blind_spots);
+	write_count(item, NULL, NULL, item->frame->census->blind_spots);
 }
 
 static void write_mads(const struct item *item)
 {
-	write_count(item, NULL, NULL, item->snapshot->mads);
+	write_count(item, NULL, NULL, item->frame->mads);
 }
 
 static void write_time(const struct item *item)
 {
-	write_seconds(item, (double)item->snapshot->real_time_us / G_USEC_PER_SEC);
+	write_seconds(item, (double)item->frame->real_time_us / G_USEC_PER_SEC);
 }
 
 static void write_duration(const struct item *item)
 {
-	write_seconds(item, item->snapshot->reading_seconds);
+	write_seconds(item, item->frame->reading_seconds);
 }
 
 static void write_age(const struct item *item)
 {
-	write_seconds(item, (double)(g_get_monotonic_time() - item->snapshot->started_at) /
-				    G_USEC_PER_SEC);
+	write_seconds(item,
+		      (double)(g_get_monotonic_time() - item->frame->started_at) / G_USEC_PER_SEC);
 }
 
 #define PORT(name, help, write, which)                                                             \

@@ -10,7 +10,7 @@ struct family;
 /* One port, one node or the fabric, as a family writes it. */
 struct item {
 	const struct family *family;
-	const struct snapshot *snapshot;
+	const struct frame *frame;
 	const char *labels;
 	const struct figures *figures;
 	const struct census_port *port;

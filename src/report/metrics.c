@@ -53,46 +53,46 @@ void metric_labels_release(struct metric_labels *labels)
 		g_rc_box_release_full(labels, clear_labels);
 }
 
-void metrics_writer_init(struct metrics_writer *writer, const struct snapshot *snapshot,
+void metrics_writer_init(struct metrics_writer *writer, const struct frame *frame,
 			 struct metric_labels **labels, bool tells_age)
 {
-	if (!*labels || (*labels)->census != snapshot->census) {
+	if (!*labels || (*labels)->census != frame->census) {
 		metric_labels_release(*labels);
 		*labels = g_rc_box_new(struct metric_labels);
-		**labels = (struct metric_labels){census_ref(snapshot->census),
+		**labels = (struct metric_labels){census_ref(frame->census),
 						  .ports.render = render_port,
 						  .nodes.render = render_node};
 	}
-	*writer = (struct metrics_writer){snapshot_ref(snapshot), g_rc_box_acquire(*labels),
+	*writer = (struct metrics_writer){frame_ref(frame), g_rc_box_acquire(*labels),
 					  .family = !tells_age};
 }
 
 void metrics_writer_clear(struct metrics_writer *writer)
 {
 	metric_labels_release(writer->labels);
-	snapshot_unref(writer->snapshot);
+	frame_unref(writer->frame);
 }
 
 /* False past the family's last. */
 static bool find_item(const struct metrics_writer *writer, struct item *item)
 {
-	const struct snapshot *snapshot = writer->snapshot;
-	const struct census *census = snapshot->census;
+	const struct frame *frame = writer->frame;
+	const struct census *census = frame->census;
 	enum scope scope = item->family->scope;
 	unsigned index = writer->item;
 
 	if (scope == SCOPE_PORT && index < census->ports->len) {
 		item->labels = port_text(&writer->labels->ports, census, index);
 		item->port = census_port(census, index);
-		item->sample = &snapshot->ports[index];
+		item->sample = &frame->ports[index];
 		item->figures = &item->sample->figures;
 	} else if (scope == SCOPE_NODE && index < census->nodes->len) {
 		item->labels = port_text(&writer->labels->nodes, census,
 					 census_node(census, index)->first);
-		item->figures = &snapshot->nodes[index];
+		item->figures = &frame->nodes[index];
 	} else if (scope == SCOPE_FABRIC && !index) {
 		item->labels = "";
-		item->figures = &snapshot->total;
+		item->figures = &frame->total;
 	}
 	return item->labels;
 }
@@ -101,7 +101,7 @@ bool metrics_write(struct metrics_writer *writer, size_t length, GString *to)
 {
 	while (metric_families[writer->family].name && to->len < length) {
 		const struct family *family = &metric_families[writer->family];
-		struct item item = {family, writer->snapshot, .to = to};
+		struct item item = {family, writer->frame, .to = to};
 
 		if (!find_item(writer, &item)) {
 			writer->family++;

@@ -58,16 +58,16 @@ static bool terminal_is_gone(void)
 	return poll(&input, 1, 0) > 0;
 }
 
-/* The first snapshot has no rates, and is not shown. */
+/* The first frame has no rates, and is not shown. */
 static bool take_news(struct view *view, struct feed *feed)
 {
-	const struct snapshot *latest = feed_latest(feed);
-	bool is_news = latest && latest != view->snapshot && latest->seconds && !view->is_paused;
+	const struct frame *latest = feed_latest(feed);
+	bool is_news = latest && latest != view->frame && latest->seconds && !view->is_paused;
 
 	if (is_news)
 		view_update(view, latest);
 	else
-		snapshot_unref(latest);
+		frame_unref(latest);
 	return is_news;
 }
 

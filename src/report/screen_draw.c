@@ -129,31 +129,31 @@ static void draw_sum(struct canvas *canvas, const char *title, const struct figu
 
 static void draw_heading(struct canvas *canvas)
 {
-	const struct snapshot *snapshot = canvas->view->snapshot;
+	const struct frame *frame = canvas->view->frame;
 	g_autoptr(GDateTime) time =
-		g_date_time_new_from_unix_local(snapshot->real_time_us / G_USEC_PER_SEC);
+		g_date_time_new_from_unix_local(frame->real_time_us / G_USEC_PER_SEC);
 	g_autofree char *clock = g_date_time_format(time, "%H:%M:%S");
 	GString *text = blank(canvas);
 
 	paint_line(canvas->y++, false);
 	paint_rest("ibtop", INK_STRONG);
-	g_string_printf(text, "  %s  over %.1f s  ", clock, snapshot->seconds);
-	append_amount(snapshot->hosts, "host", text);
-	append_amount(snapshot->switches, "switch", g_string_append(text, ", "));
-	append_amount(snapshot->census->ports->len, "port", g_string_append(text, ", "));
+	g_string_printf(text, "  %s  over %.1f s  ", clock, frame->seconds);
+	append_amount(frame->hosts, "host", text);
+	append_amount(frame->switches, "switch", g_string_append(text, ", "));
+	append_amount(frame->census->ports->len, "port", g_string_append(text, ", "));
 	paint_rest(text->str, INK_PLAIN);
 	paint_rest(canvas->view->is_paused ? "  PAUSED" : "", INK_BUSY);
 	if (!canvas->view->options.hides_total)
-		draw_sum(canvas, "Total", &snapshot->total);
-	append_unknowns(snapshot, blank(canvas));
-	if (snapshot->lost_ports) {
+		draw_sum(canvas, "Total", &frame->total);
+	append_unknowns(frame, blank(canvas));
+	if (frame->lost_ports) {
 		append_separator("; ", text);
-		append_amount(snapshot->lost_ports, "port", text);
+		append_amount(frame->lost_ports, "port", text);
 		g_string_append(text, " lost");
 	}
-	if (snapshot->census->blind_spots) {
+	if (frame->census->blind_spots) {
 		append_separator("; ", text);
-		append_amount(snapshot->census->blind_spots, "port",
+		append_amount(frame->census->blind_spots, "port",
 			      g_string_append(text, "no answer from behind "));
 	}
 	paint_line(canvas->y++, false);
@@ -163,7 +163,7 @@ static void draw_heading(struct canvas *canvas)
 static void draw_title(struct canvas *canvas)
 {
 	const struct view *view = canvas->view;
-	const struct census *census = view->snapshot->census;
+	const struct census *census = view->frame->census;
 	GString *text = g_string_assign(canvas->cell, view->lists_nodes ? "Nodes" : "Links");
 	const struct figures *node = NULL;
 
@@ -173,7 +173,7 @@ static void draw_title(struct canvas *canvas)
 
 		if (at->key == view->inside_key) {
 			append_node_name(at, g_string_assign(text, "Ports of "));
-			node = &view->snapshot->nodes[i];
+			node = &view->frame->nodes[i];
 		}
 	}
 	g_string_append_printf(text, " by %s%s (%u)", order_name(view->order),
@@ -273,7 +273,7 @@ static void measure(struct canvas *canvas)
 				   2 * SHORTEST_NAME + 1, LONGEST_NAME);
 }
 
-static void draw_snapshot(struct canvas *canvas)
+static void draw_frame(struct canvas *canvas)
 {
 	const struct view *view = canvas->view;
 	unsigned congested = MIN(view->congested->len, MOST_CONGESTED);
@@ -299,8 +299,8 @@ void screen_draw(struct view *view)
 	erase();
 	if (view->shows_help) {
 		screen_draw_help();
-	} else if (view->snapshot) {
-		draw_snapshot(&canvas);
+	} else if (view->frame) {
+		draw_frame(&canvas);
 	} else {
 		paint_line(0, false);
 		paint_rest("ibtop  measuring the first interval", INK_STRONG);

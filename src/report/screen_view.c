@@ -20,7 +20,7 @@ void view_init(struct view *view, const struct screen_options *options)
 
 void view_clear(struct view *view)
 {
-	snapshot_unref(view->snapshot);
+	frame_unref(view->frame);
 	g_free(view->port_histories);
 	g_free(view->node_histories);
 	g_string_free(view->filter, TRUE);
@@ -40,7 +40,7 @@ double row_use(const struct row *row)
 	return MAX(row->figures->values[FIGURE_TX_USE], row->figures->values[FIGURE_RX_USE]);
 }
 
-double row_wait_share(const struct row *row)
+static double row_wait_share(const struct row *row)
 {
 	double rate = row->port->bytes_per_second;
 
@@ -49,18 +49,18 @@ double row_wait_share(const struct row *row)
 
 static struct row port_row(const struct view *view, unsigned index)
 {
-	const struct port_sample *sample = &view->snapshot->ports[index];
+	const struct port_sample *sample = &view->frame->ports[index];
 
-	return (struct row){census_port(view->snapshot->census, index), &sample->figures, sample,
+	return (struct row){census_port(view->frame->census, index), &sample->figures, sample,
 			    .history = &view->port_histories[index]};
 }
 
 static struct row node_row(const struct view *view, unsigned index)
 {
-	unsigned first = census_node(view->snapshot->census, index)->first;
+	unsigned first = census_node(view->frame->census, index)->first;
 
-	return (struct row){census_port(view->snapshot->census, first),
-			    &view->snapshot->nodes[index], .history = &view->node_histories[first]};
+	return (struct row){census_port(view->frame->census, first), &view->frame->nodes[index],
+			    .history = &view->node_histories[first]};
 }
 
 static double rank_of(const struct row *row, enum order order)
@@ -114,8 +114,7 @@ static bool stands_for_link(const struct view *view, const struct row *row)
 	if (view->is_inside || !row->port->opposite)
 		return true;
 
-	struct row other =
-		port_row(view, census_index(view->snapshot->census, row->port->opposite));
+	struct row other = port_row(view, census_index(view->frame->census, row->port->opposite));
 	double own = rank_of(row, view->order);
 	double theirs = rank_of(&other, view->order);
 	/* The two ends see the same traffic, at slightly different times. */
@@ -126,7 +125,7 @@ static bool stands_for_link(const struct view *view, const struct row *row)
 
 static void list_rows(struct view *view)
 {
-	const struct census *census = view->snapshot->census;
+	const struct census *census = view->frame->census;
 	bool of_nodes = view->lists_nodes && !view->is_inside;
 	bool is_hidden = of_nodes && view->options.hides_nodes;
 
@@ -159,7 +158,7 @@ static void push(uint8_t levels[HISTORY], double share)
 
 static void record_history(struct view *view)
 {
-	const struct census *census = view->snapshot->census;
+	const struct census *census = view->frame->census;
 
 	for (unsigned i = 0; i < census->ports->len; i++) {
 		struct row row = port_row(view, i);
@@ -185,22 +184,21 @@ static void move_cursor(struct view *view, int64_t to)
 	view->cursor = CLAMP(to, 0, MAX((int64_t)view->rows->len - 1, 0));
 }
 
-void view_update(struct view *view, const struct snapshot *snapshot)
+void view_update(struct view *view, const struct frame *frame)
 {
-	const struct snapshot *former = view->snapshot;
+	const struct frame *former = view->frame;
 	const struct census *from = former ? former->census : NULL;
 	const struct row *row = view->follows_cursor ? chosen_row(view) : NULL;
-	const struct census_port *chosen =
-		row ? census_find(snapshot->census, &row->port->at) : NULL;
+	const struct census_port *chosen = row ? census_find(frame->census, &row->port->at) : NULL;
 
-	if (!former || from != snapshot->census) {
-		view->port_histories = census_carry(from, snapshot->census, view->port_histories,
+	if (!former || from != frame->census) {
+		view->port_histories = census_carry(from, frame->census, view->port_histories,
 						    sizeof(struct history));
-		view->node_histories = census_carry(from, snapshot->census, view->node_histories,
+		view->node_histories = census_carry(from, frame->census, view->node_histories,
 						    sizeof(struct history));
 	}
-	view->snapshot = snapshot;
-	snapshot_unref(former);
+	view->frame = frame;
+	frame_unref(former);
 	record_history(view);
 	list_rows(view);
 	for (unsigned i = 0; chosen && i < view->rows->len; i++)
@@ -276,7 +274,7 @@ bool view_press(struct view *view, int key)
 	} else if (choose_list(view, key)) {
 		view->cursor = 0;
 		view->follows_cursor = false;
-		if (view->snapshot)
+		if (view->frame)
 			list_rows(view);
 	} else if (key >= VIEW_UP && key <= VIEW_END) {
 		move_cursor(view, view->cursor + steps[key - VIEW_UP]);

@@ -34,7 +34,7 @@ struct row {
 
 struct view {
 	struct screen_options options;
-	const struct snapshot *snapshot;
+	const struct frame *frame;
 	struct history *port_histories, *node_histories; /* both by port */
 
 	bool lists_nodes, is_reversed, is_paused, shows_help, is_typing;
@@ -53,7 +53,7 @@ void view_init(struct view *view, const struct screen_options *options);
 void view_clear(struct view *view);
 
 /* Takes the reference over. */
-void view_update(struct view *view, const struct snapshot *snapshot);
+void view_update(struct view *view, const struct frame *frame);
 
 /* A character or an enum view_key. False for the one that quits. */
 bool view_press(struct view *view, int key);
@@ -62,4 +62,3 @@ const char *order_name(enum order order);
 
 /* The busier direction's share of the data rate, and the share lost to waiting; or negative. */
 double row_use(const struct row *row);
-double row_wait_share(const struct row *row);

@@ -98,24 +98,24 @@ static void write_row(const struct rows *rows, const char *object, const struct 
 	row_log_drain(rows->log);
 }
 
-static void write_rows(struct traffic_report *report, const struct snapshot *snapshot)
+static void write_rows(struct traffic_report *report, const struct frame *frame)
 {
-	const struct census *census = snapshot->census;
-	g_autofree char *time = time_stamp_of(snapshot->real_time_us);
+	const struct census *census = frame->census;
+	g_autofree char *time = time_stamp_of(frame->real_time_us);
 	g_autoptr(GString) note = g_string_new(NULL);
-	const struct rows rows = {&report->log, time, snapshot->seconds, note};
+	const struct rows rows = {&report->log, time, frame->seconds, note};
 
 	report->port_texts.render = render_port;
 	report->node_texts.render = render_node;
 	for (unsigned i = 0; !report->hides_ports && i < census->ports->len; i++)
 		write_row(&rows, port_text(&report->port_texts, census, i),
-			  &snapshot->ports[i].figures, &snapshot->ports[i]);
+			  &frame->ports[i].figures, &frame->ports[i]);
 	for (unsigned i = 0; !report->hides_nodes && i < census->nodes->len; i++)
 		write_row(&rows,
 			  port_text(&report->node_texts, census, census_node(census, i)->first),
-			  &snapshot->nodes[i], NULL);
+			  &frame->nodes[i], NULL);
 	if (!report->hides_total)
-		write_row(&rows, ",total,fabric,,,,,,,,,,", &snapshot->total, NULL);
+		write_row(&rows, ",total,fabric,,,,,,,,,,", &frame->total, NULL);
 }
 
 const struct traffic_format traffic_csv = {make_header, write_rows};

@@ -96,32 +96,32 @@ static void append_error_rises(const struct port_sample *sample, GString *to)
 	g_string_append_c(to, '}');
 }
 
-static void write_total(struct row_log *log, const struct snapshot *snapshot, const char *time)
+static void write_total(struct row_log *log, const struct frame *frame, const char *time)
 {
 	GString *to = log->text;
-	bool is_complete = !snapshot->unknown_ports && !snapshot->census->blind_spots;
+	bool is_complete = !frame->unknown_ports && !frame->census->blind_spots;
 
-	begin_record("total", time, "", snapshot->seconds, to);
-	append_count(snapshot->hosts, append_key("hosts", to));
-	append_count(snapshot->switches, append_key("switches", to));
-	append_count(snapshot->census->ports->len, append_key("ports", to));
-	append_count(snapshot->unknown_ports, append_key("unknown_ports", to));
+	begin_record("total", time, "", frame->seconds, to);
+	append_count(frame->hosts, append_key("hosts", to));
+	append_count(frame->switches, append_key("switches", to));
+	append_count(frame->census->ports->len, append_key("ports", to));
+	append_count(frame->unknown_ports, append_key("unknown_ports", to));
 	g_string_append(append_key("complete", to), is_complete ? "true" : "false");
-	append_count(snapshot->mads, append_key("mads", to));
-	append_decimal(snapshot->reading_seconds, 6, append_key("reading_s", to));
-	end_record(log, &snapshot->total, true);
+	append_count(frame->mads, append_key("mads", to));
+	append_decimal(frame->reading_seconds, 6, append_key("reading_s", to));
+	end_record(log, &frame->total, true);
 }
 
-static void write_records(struct traffic_report *report, const struct snapshot *snapshot)
+static void write_records(struct traffic_report *report, const struct frame *frame)
 {
-	const struct census *census = snapshot->census;
-	g_autofree char *time = time_stamp_of(snapshot->real_time_us);
+	const struct census *census = frame->census;
+	g_autofree char *time = time_stamp_of(frame->real_time_us);
 	GString *to = report->log.text;
 
 	report->port_texts.render = render_port;
 	report->node_texts.render = render_node;
 	for (unsigned i = 0; !report->hides_ports && i < census->ports->len; i++) {
-		const struct port_sample *sample = &snapshot->ports[i];
+		const struct port_sample *sample = &frame->ports[i];
 
 		begin_record("port", time, port_text(&report->port_texts, census, i),
 			     sample->seconds, to);
@@ -131,11 +131,11 @@ static void write_records(struct traffic_report *report, const struct snapshot *
 	for (unsigned i = 0; !report->hides_nodes && i < census->nodes->len; i++) {
 		begin_record("node", time,
 			     port_text(&report->node_texts, census, census_node(census, i)->first),
-			     snapshot->seconds, to);
-		end_record(&report->log, &snapshot->nodes[i], true);
+			     frame->seconds, to);
+		end_record(&report->log, &frame->nodes[i], true);
 	}
 	if (!report->hides_total)
-		write_total(&report->log, snapshot, time);
+		write_total(&report->log, frame, time);
 }
 
 const struct traffic_format traffic_json = {.write = write_records};

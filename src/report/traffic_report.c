@@ -28,9 +28,9 @@ static char *describe_change(const struct census_port *before, const struct cens
 	return g_strdup(text->str);
 }
 
-void traffic_report_changes(struct traffic_report *report, const struct snapshot *snapshot)
+void traffic_report_changes(struct traffic_report *report, const struct frame *frame)
 {
-	const struct census *census = snapshot->census;
+	const struct census *census = frame->census;
 	const struct census *former = report->census;
 	unsigned changes = 0;
 
@@ -53,10 +53,10 @@ void traffic_report_changes(struct traffic_report *report, const struct snapshot
 	census_unref(former);
 }
 
-bool traffic_report_write(struct traffic_report *report, const struct snapshot *snapshot)
+bool traffic_report_write(struct traffic_report *report, const struct frame *frame)
 {
-	traffic_report_changes(report, snapshot);
-	report->format->write(report, snapshot);
+	traffic_report_changes(report, frame);
+	report->format->write(report, frame);
 	return row_log_flush(&report->log);
 }
 

@@ -8,7 +8,7 @@ struct traffic_report;
 
 struct traffic_format {
 	char *(*header)(void); /* optional */
-	void (*write)(struct traffic_report *report, const struct snapshot *snapshot);
+	void (*write)(struct traffic_report *report, const struct frame *frame);
 };
 
 extern const struct traffic_format traffic_text, traffic_csv, traffic_json;
@@ -20,16 +20,16 @@ struct traffic_report {
 	/* The rest is the report's own. */
 	struct row_log log;
 	struct port_texts port_texts, node_texts;
-	const struct census *census; /* of the last snapshot */
+	const struct census *census; /* of the last frame */
 };
 
 /* Close the report even if this fails. */
 bool traffic_report_open(struct traffic_report *report, const char *path, GError **error);
 
-/* Says on standard error how the fabric has changed since the last snapshot. */
-void traffic_report_changes(struct traffic_report *report, const struct snapshot *snapshot);
+/* Says on standard error how the fabric has changed since the last frame. */
+void traffic_report_changes(struct traffic_report *report, const struct frame *frame);
 
 /* Writes and flushes. False once a write has failed. */
-bool traffic_report_write(struct traffic_report *report, const struct snapshot *snapshot);
+bool traffic_report_write(struct traffic_report *report, const struct frame *frame);
 
 bool traffic_report_close(struct traffic_report *report, GError **error);

@@ -63,15 +63,15 @@ static void end_line(struct table *table, const struct figures *figures,
 	row_log_drain(&table->report->log);
 }
 
-static void write_ports(struct table *table, const struct snapshot *snapshot)
+static void write_ports(struct table *table, const struct frame *frame)
 {
 	g_string_append_c(table->to, '\n');
 	put_title(table, "PORT", table->name_width);
 	put_title(table, "PEER", table->name_width);
 	put_title(table, "LINK", MODE_WIDTH);
 	end_line(table, NULL, NULL, false);
-	for (unsigned i = 0; i < snapshot->census->ports->len; i++) {
-		const struct census_port *port = census_port(snapshot->census, i);
+	for (unsigned i = 0; i < frame->census->ports->len; i++) {
+		const struct census_port *port = census_port(frame->census, i);
 
 		append_end_name(&port->at, table->cell);
 		put_left(table, table->name_width);
@@ -79,13 +79,13 @@ static void write_ports(struct table *table, const struct snapshot *snapshot)
 		put_left(table, table->name_width);
 		append_link_mode(port, table->cell);
 		put_left(table, MODE_WIDTH);
-		end_line(table, &snapshot->ports[i].figures, &snapshot->ports[i], false);
+		end_line(table, &frame->ports[i].figures, &frame->ports[i], false);
 	}
 }
 
-static void write_sums(struct table *table, const struct snapshot *snapshot)
+static void write_sums(struct table *table, const struct frame *frame)
 {
-	const struct census *census = snapshot->census;
+	const struct census *census = frame->census;
 
 	g_string_append_c(table->to, '\n');
 	put_title(table, "NODE", table->name_width);
@@ -98,13 +98,13 @@ static void write_sums(struct table *table, const struct snapshot *snapshot)
 		append_node_name(node, table->cell);
 		put_left(table, table->name_width);
 		put_title(table, role_name(node->role), MODE_WIDTH);
-		end_line(table, &snapshot->nodes[i], NULL, true);
+		end_line(table, &frame->nodes[i], NULL, true);
 	}
 	if (table->report->hides_total)
 		return;
 	put_title(table, "TOTAL", table->name_width);
 	put_title(table, "fabric", MODE_WIDTH);
-	end_line(table, &snapshot->total, NULL, true);
+	end_line(table, &frame->total, NULL, true);
 }
 
 static unsigned widest_name(const struct census *census, GString *cell)
@@ -125,23 +125,23 @@ static unsigned widest_name(const struct census *census, GString *cell)
 	return widest;
 }
 
-static void write_tables(struct traffic_report *report, const struct snapshot *snapshot)
+static void write_tables(struct traffic_report *report, const struct frame *frame)
 {
 	g_autoptr(GString) cell = g_string_new(NULL);
-	g_autofree char *time = time_stamp_of(snapshot->real_time_us);
+	g_autofree char *time = time_stamp_of(frame->real_time_us);
 	GString *to = report->log.text;
-	struct table table = {report, to, cell, widest_name(snapshot->census, cell)};
+	struct table table = {report, to, cell, widest_name(frame->census, cell)};
 
-	g_string_append_printf(to, "%s, over %.2f s: ", time, snapshot->seconds);
-	append_amount(snapshot->hosts, "host", to);
-	append_amount(snapshot->switches, "switch", g_string_append(to, ", "));
-	append_amount(snapshot->census->ports->len, "port", g_string_append(to, ", "));
-	append_unknowns(snapshot, g_string_append(to, snapshot->unknown_ports ? "; " : ""));
+	g_string_append_printf(to, "%s, over %.2f s: ", time, frame->seconds);
+	append_amount(frame->hosts, "host", to);
+	append_amount(frame->switches, "switch", g_string_append(to, ", "));
+	append_amount(frame->census->ports->len, "port", g_string_append(to, ", "));
+	append_unknowns(frame, g_string_append(to, frame->unknown_ports ? "; " : ""));
 	g_string_append_c(to, '\n');
 	if (!report->hides_ports)
-		write_ports(&table, snapshot);
+		write_ports(&table, frame);
 	if (!report->hides_nodes || !report->hides_total)
-		write_sums(&table, snapshot);
+		write_sums(&table, frame);
 	g_string_append_c(to, '\n');
 }
 

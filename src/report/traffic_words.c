@@ -127,19 +127,19 @@ void append_remark(const struct figures *figures, const struct port_sample *samp
 	}
 }
 
-void append_unknowns(const struct snapshot *snapshot, GString *to)
+void append_unknowns(const struct frame *frame, GString *to)
 {
-	if (!snapshot->unknown_ports)
+	if (!frame->unknown_ports)
 		return;
-	append_amount(snapshot->unknown_ports, "port", to);
+	append_amount(frame->unknown_ports, "port", to);
 	g_string_append(to, " unknown (");
 
 	size_t start = to->len;
 
 	for (unsigned reason = REASON_COUNT; reason-- > REASON_NO_BASELINE;) {
-		if (snapshot->unknown_for[reason]) {
+		if (frame->unknown_for[reason]) {
 			append_item("", start, to);
-			g_string_append_printf(to, "%u %s", snapshot->unknown_for[reason],
+			g_string_append_printf(to, "%u %s", frame->unknown_for[reason],
 					       reason_name(reason));
 		}
 	}

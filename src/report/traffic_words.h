@@ -1,7 +1,7 @@
 /* What the tables, the screen, CSV and JSON all say of traffic. */
 #pragma once
 
-#include "traffic/snapshot.h"
+#include "traffic/frame.h"
 
 enum style { STYLE_BIT_RATE, STYLE_RATE, STYLE_SHARE, STYLE_COUNT, STYLE_BYTES };
 
@@ -31,7 +31,7 @@ void append_link_mode(const struct census_port *port, GString *to);
 void append_remark(const struct figures *figures, const struct port_sample *sample, GString *to);
 
 /* Such as "3 ports unknown (2 no-response, 1 reset)"; nothing if all is known. */
-void append_unknowns(const struct snapshot *snapshot, GString *to);
+void append_unknowns(const struct frame *frame, GString *to);
 
 /* Columns on a terminal. */
 unsigned text_width(const char *text);

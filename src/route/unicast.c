@@ -1,6 +1,6 @@
 #include "route/unicast.h"
 
-unsigned path_cycle_start(const struct path *path)
+static unsigned path_cycle_start(const struct path *path)
 {
 	const struct node *node = path_end(path)->node;
 	unsigned hop = 0;

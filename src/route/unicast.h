@@ -17,6 +17,3 @@ void unicast_continue(struct fabric *fabric, enum walk_purpose purpose, struct p
 
 /* The highest LID that a switch forwards. */
 unsigned unicast_top(const struct switch_info *info);
-
-/* For a loop: the first of the path's hops that is part of the cycle. */
-unsigned path_cycle_start(const struct path *path);

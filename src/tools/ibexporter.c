@@ -45,13 +45,13 @@ static bool serve(struct arguments *arguments, char **patterns, GError **error)
 	return done;
 }
 
-static bool write_file(const char *path, const struct snapshot *snapshot,
-		       struct metric_labels **labels, GError **error)
+static bool write_file(const char *path, const struct frame *frame, struct metric_labels **labels,
+		       GError **error)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	struct metrics_writer writer;
 
-	metrics_writer_init(&writer, snapshot, labels, false);
+	metrics_writer_init(&writer, frame, labels, false);
 	metrics_write(&writer, SIZE_MAX, text);
 	metrics_writer_clear(&writer);
 	return file_replace(path, text->str, text->len, error);
@@ -64,16 +64,16 @@ static bool keep_file(const struct arguments *arguments, enum status *status, GE
 	bool is_finished = false;
 
 	while (!is_finished && !*error && sampler_wait(sampler, error) && !stop_signal) {
-		const struct snapshot *snapshot = sampler_take(sampler, arguments->once, error);
+		const struct frame *frame = sampler_take(sampler, arguments->once, error);
 
-		if (!snapshot)
+		if (!frame)
 			break;
-		is_finished = arguments->once && snapshot->seconds;
+		is_finished = arguments->once && frame->seconds;
 		if (is_finished)
-			*status = snapshot_status(snapshot);
+			*status = frame_status(frame);
 		if (is_finished || !arguments->once)
-			write_file(arguments->textfile, snapshot, &labels, error);
-		snapshot_unref(snapshot);
+			write_file(arguments->textfile, frame, &labels, error);
+		frame_unref(frame);
 	}
 	metric_labels_release(labels);
 	if (!*error && arguments->once && !is_finished)

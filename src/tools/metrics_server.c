@@ -14,7 +14,7 @@
 
 enum {
 	CHUNK_BYTES = 256 * 1024,
-	/* Each may hold a snapshot of its own. */
+	/* Each may hold a frame of its own. */
 	MOST_SCRAPES = 64,
 	IDLE_SECONDS = 30,
 	MOST_HEADER_BYTES = 16 * 1024,
@@ -84,14 +84,14 @@ static void reply(struct evhttp_request *request, int code, const char *reason, 
 }
 
 static void begin_scrape(struct metrics_server *server, struct evhttp_request *request,
-			 const struct snapshot *snapshot)
+			 const struct frame *frame)
 {
 	struct evhttp_connection *connection = evhttp_request_get_connection(request);
 	struct scrape *scrape = g_new(struct scrape, 1);
 
 	*scrape = (struct scrape){server, .request = request};
 	server->scrapes++;
-	metrics_writer_init(&scrape->writer, snapshot, &server->labels, true);
+	metrics_writer_init(&scrape->writer, frame, &server->labels, true);
 	evhttp_connection_set_closecb(connection, abandon_scrape, scrape);
 	bufferevent_set_max_single_write(evhttp_connection_get_bufferevent(connection),
 					 2 * (size_t)CHUNK_BYTES);
@@ -103,21 +103,21 @@ static void answer(struct evhttp_request *request, void *data)
 {
 	struct metrics_server *server = data;
 	const char *path = evhttp_uri_get_path(evhttp_request_get_evhttp_uri(request));
-	const struct snapshot *snapshot = feed_latest(server->feed);
+	const struct frame *frame = feed_latest(server->feed);
 
 	evhttp_add_header(evhttp_request_get_output_headers(request), "Content-Type",
 			  "text/plain; version=0.0.4; charset=utf-8");
 	if (g_strcmp0(path, "/metrics"))
 		reply(request, HTTP_NOTFOUND, "Not Found", "The metrics are at /metrics.\n");
-	else if (!snapshot)
+	else if (!frame)
 		reply(request, HTTP_SERVUNAVAIL, "Service Unavailable", "No sample yet.\n");
 	else if (server->scrapes >= MOST_SCRAPES)
 		reply(request, HTTP_SERVUNAVAIL, "Service Unavailable", "Too many scrapes.\n");
 	else if (evhttp_request_get_command(request) == EVHTTP_REQ_HEAD)
 		reply(request, HTTP_OK, "OK", "");
 	else
-		begin_scrape(server, request, snapshot);
-	snapshot_unref(snapshot);
+		begin_scrape(server, request, frame);
+	frame_unref(frame);
 }
 
 static struct addrinfo *parse_address(const char *address, GError **error)

@@ -1,4 +1,4 @@
-/* Serves /metrics from a feed's latest snapshot. A scrape never touches the fabric. */
+/* Serves /metrics from a feed's latest frame. A scrape never touches the fabric. */
 #pragma once
 
 #include "traffic/feed.h"

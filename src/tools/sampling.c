@@ -2,6 +2,8 @@
 
 #include <signal.h>
 
+#include "common/host_list.h"
+
 #define DEFAULT_RECHECK "10"
 
 atomic_int stop_signal;
@@ -50,11 +52,30 @@ static void take_signals(void)
 	handle(SIGXFSZ, do_nothing, 0);
 }
 
+static bool expand_patterns(struct sampling *sampling, char *const *patterns, GError **error)
+{
+	g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+
+	for (; *patterns; patterns++) {
+		g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+		if (!host_list_expand(*patterns, names, MAX_TARGETS - all->len, error))
+			return false;
+		g_ptr_array_extend_and_steal(all, g_steal_pointer(&names));
+	}
+	g_ptr_array_add(all, NULL);
+	sampling->patterns = (char **)g_ptr_array_steal(all, NULL);
+	return true;
+}
+
 bool sampling_start(struct sampling *sampling, char *const *patterns, GError **error)
 {
+	if (!expand_patterns(sampling, patterns, error))
+		return false;
+
 	struct session *session = &sampling->session;
 	struct sampler_options options = {
-		.patterns = patterns,
+		.patterns = sampling->patterns,
 		.interval_us = sampling->interval_us,
 		.timeout_us = sampling->settings.timeout_ms * G_TIME_SPAN_MILLISECOND,
 		.stop = &stop_signal,
@@ -80,4 +101,5 @@ void sampling_end(struct sampling *sampling)
 {
 	g_clear_pointer(&sampling->sampler, sampler_free);
 	session_close(&sampling->session);
+	g_strfreev(sampling->patterns);
 }

@@ -10,6 +10,7 @@ struct sampling {
 	const char *recheck;
 	int64_t interval_us;
 	/* Set by sampling_start(). */
+	char **patterns;
 	struct session session;
 	struct sampler *sampler;
 };

@@ -9,12 +9,12 @@ enum { CANNOT_RUN = 126, NOT_FOUND = 127, KILLED = 128, CHILD_CHECK_US = 200 * 1
 
 static bool take_baseline(struct sampler *sampler, struct traffic_report *report, GError **error)
 {
-	const struct snapshot *snapshot = sampler_take(sampler, true, error);
+	const struct frame *frame = sampler_take(sampler, true, error);
 
-	if (!snapshot)
+	if (!frame)
 		return false;
-	traffic_report_changes(report, snapshot);
-	snapshot_unref(snapshot);
+	traffic_report_changes(report, frame);
+	frame_unref(frame);
 	return true;
 }
 
@@ -22,13 +22,13 @@ static bool take_baseline(struct sampler *sampler, struct traffic_report *report
 static bool write_report(struct sampler *sampler, struct traffic_report *report, bool is_last,
 			 enum status *status, GError **error)
 {
-	const struct snapshot *snapshot = sampler_take(sampler, is_last, error);
+	const struct frame *frame = sampler_take(sampler, is_last, error);
 
-	if (!snapshot)
+	if (!frame)
 		return false;
-	*status = status_worst(*status, snapshot_status(snapshot));
-	traffic_report_write(report, snapshot);
-	snapshot_unref(snapshot);
+	*status = status_worst(*status, frame_status(frame));
+	traffic_report_write(report, frame);
+	frame_unref(frame);
 	return true;
 }
 

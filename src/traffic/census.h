@@ -26,6 +26,7 @@ struct census_port {
 	struct census_end at, peer;	    /* a lost link keeps the peer that it had */
 	const struct census_port *opposite; /* the peer's own entry, if it is watched */
 	uint8_t state;
+	bool shares_lid;
 	struct link_rate rate;	 /* no lanes if unknown, or not InfiniBand */
 	double bytes_per_second; /* the data rate; 0 if unknown */
 	int64_t lost_at;	 /* on the monotonic clock; 0 unless the link has gone */

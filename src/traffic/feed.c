@@ -7,7 +7,7 @@ struct feed {
 	atomic_int *stop;
 	GThread *thread;
 	GMutex lock; /* for the latest */
-	const struct snapshot *latest;
+	const struct frame *latest;
 	atomic_bool has_ended;
 	/* The thread's, until it is joined. */
 	bool has_interval;
@@ -15,28 +15,28 @@ struct feed {
 	GError *error;
 };
 
-static void publish(struct feed *feed, const struct snapshot *snapshot)
+static void publish(struct feed *feed, const struct frame *frame)
 {
-	const struct snapshot *former = feed->latest;
+	const struct frame *former = feed->latest;
 
 	if (former) {
-		feed->status = status_worst(feed->status, snapshot_status(snapshot));
+		feed->status = status_worst(feed->status, frame_status(frame));
 		feed->has_interval = true;
 	}
 	g_mutex_lock(&feed->lock);
-	feed->latest = snapshot;
+	feed->latest = frame;
 	g_mutex_unlock(&feed->lock);
-	snapshot_unref(former);
+	frame_unref(former);
 }
 
 static void *run(void *data)
 {
 	struct feed *feed = data;
-	const struct snapshot *snapshot;
+	const struct frame *frame;
 
 	while (sampler_wait(feed->sampler, &feed->error) && !*feed->stop &&
-	       (snapshot = sampler_take(feed->sampler, false, &feed->error)))
-		publish(feed, snapshot);
+	       (frame = sampler_take(feed->sampler, false, &feed->error)))
+		publish(feed, frame);
 	feed->has_ended = true;
 	return NULL;
 }
@@ -58,11 +58,11 @@ struct feed *feed_open(struct sampler *sampler, atomic_int *stop)
 	return feed;
 }
 
-const struct snapshot *feed_latest(struct feed *feed)
+const struct frame *feed_latest(struct feed *feed)
 {
 	g_mutex_lock(&feed->lock);
 
-	const struct snapshot *latest = feed->latest ? snapshot_ref(feed->latest) : NULL;
+	const struct frame *latest = feed->latest ? frame_ref(feed->latest) : NULL;
 
 	g_mutex_unlock(&feed->lock);
 	return latest;
@@ -83,7 +83,7 @@ bool feed_close(struct feed *feed, enum status *status, GError **error)
 	*status = feed->has_interval ? feed->status : STATUS_UNCHECKED;
 	if (feed->error)
 		g_propagate_error(error, feed->error);
-	snapshot_unref(feed->latest);
+	frame_unref(feed->latest);
 	g_mutex_clear(&feed->lock);
 	g_free(feed);
 	return is_sound;

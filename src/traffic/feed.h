@@ -8,8 +8,8 @@ struct feed;
 /* The sampler is the feed's until it is closed. "stop" must be the sampler's own flag. */
 struct feed *feed_open(struct sampler *sampler, atomic_int *stop);
 
-/* A reference to the newest snapshot, or NULL before the first. */
-const struct snapshot *feed_latest(struct feed *feed);
+/* A reference to the newest frame, or NULL before the first. */
+const struct frame *feed_latest(struct feed *feed);
 
 /* After a stop, or a failure. */
 bool feed_has_ended(const struct feed *feed);

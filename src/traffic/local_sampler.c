@@ -187,12 +187,12 @@ static struct census *take_census(char *const *patterns, const struct census *fo
 	return census;
 }
 
-static struct snapshot *read_ports(struct sampler *base, G_GNUC_UNUSED bool wants_all_errors,
-				   G_GNUC_UNUSED GError **error)
+static struct frame *read_ports(struct sampler *base, G_GNUC_UNUSED bool wants_all_errors,
+				G_GNUC_UNUSED GError **error)
 {
 	struct local_sampler *sampler = (struct local_sampler *)base;
 	const struct census *census = take_census(base->options.patterns, sampler->census);
-	struct snapshot *snapshot = snapshot_new(census);
+	struct frame *frame = frame_new(census);
 
 	sampler->meters =
 		census_carry(sampler->census, census, sampler->meters, sizeof(struct meter));
@@ -208,9 +208,9 @@ static struct snapshot *read_ports(struct sampler *base, G_GNUC_UNUSED bool want
 		    counts.reasons[SLOT_TX_PACKETS] == REASON_UNSUPPORTED)
 			counts_lack_traffic(&counts, REASON_UNREADABLE);
 		meter_advance(&sampler->meters[i], &counts, port->bytes_per_second,
-			      &snapshot->ports[i]);
+			      &frame->ports[i]);
 	}
-	return snapshot;
+	return frame;
 }
 
 static void free_sampler(struct sampler *base)

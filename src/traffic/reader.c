@@ -2,8 +2,7 @@
 
 void reader_aim(struct reader *reader, const struct census_port *port)
 {
-	uint16_t lid =
-		census_port_is_up(port) && port->at.lid <= MAX_UNICAST_LID ? port->at.lid : 0;
+	uint16_t lid = census_port_is_up(port) && !port->shares_lid ? port->at.lid : 0;
 
 	/* The last counts may be those of whichever port took the old LID over. */
 	if (lid != reader->lid)

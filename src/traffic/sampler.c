@@ -37,22 +37,22 @@ static void schedule(struct sampler *sampler, int64_t started_at)
 	sampler->last_at = started_at;
 }
 
-const struct snapshot *sampler_take(struct sampler *sampler, bool wants_all_errors, GError **error)
+const struct frame *sampler_take(struct sampler *sampler, bool wants_all_errors, GError **error)
 {
 	int64_t started_at = g_get_monotonic_time();
 	int64_t real_time_us = g_get_real_time();
-	struct snapshot *snapshot = sampler->read(sampler, wants_all_errors, error);
+	struct frame *frame = sampler->read(sampler, wants_all_errors, error);
 
-	if (!snapshot)
+	if (!frame)
 		return NULL;
-	snapshot->real_time_us = real_time_us;
-	snapshot->started_at = started_at;
+	frame->real_time_us = real_time_us;
+	frame->started_at = started_at;
 	if (sampler->last_at)
-		snapshot->seconds = (double)(started_at - sampler->last_at) / G_USEC_PER_SEC;
-	snapshot_sum(snapshot);
-	snapshot->reading_seconds = (double)(g_get_monotonic_time() - started_at) / G_USEC_PER_SEC;
+		frame->seconds = (double)(started_at - sampler->last_at) / G_USEC_PER_SEC;
+	frame_sum(frame);
+	frame->reading_seconds = (double)(g_get_monotonic_time() - started_at) / G_USEC_PER_SEC;
 	schedule(sampler, started_at);
-	return snapshot;
+	return frame;
 }
 
 void sampler_free(struct sampler *sampler)

@@ -1,10 +1,10 @@
-/* The sampler behind ibtop and ibexporter: a snapshot for each interval, from either source. */
+/* The sampler behind ibtop and ibexporter: a frame for each interval, from either source. */
 #pragma once
 
 #include <stdatomic.h>
 
 #include "fabric/wire.h"
-#include "traffic/snapshot.h"
+#include "traffic/frame.h"
 
 struct sampler_options {
 	char *const *patterns; /* NULL-ended */
@@ -13,8 +13,8 @@ struct sampler_options {
 };
 
 struct sampler {
-	/* Fills a new snapshot's ports, and its count of MADs. NULL if the source has failed. */
-	struct snapshot *(*read)(struct sampler *sampler, bool wants_all_errors, GError **error);
+	/* Fills a new frame's ports, and its count of MADs. NULL if the source has failed. */
+	struct frame *(*read)(struct sampler *sampler, bool wants_all_errors, GError **error);
 	/* Optional: does some of the work between samples, and says if there is more right now. */
 	bool (*tend)(struct sampler *sampler, int64_t until, bool *is_busy, GError **error);
 	void (*free)(struct sampler *sampler);
@@ -36,7 +36,7 @@ bool sampler_wait(struct sampler *sampler, GError **error);
 /* The same, until that time on the monotonic clock. */
 bool sampler_wait_until(struct sampler *sampler, int64_t until, GError **error);
 
-/* The first snapshot has counts, but no rates. */
-const struct snapshot *sampler_take(struct sampler *sampler, bool wants_all_errors, GError **error);
+/* The first frame has counts, but no rates. */
+const struct frame *sampler_take(struct sampler *sampler, bool wants_all_errors, GError **error);
 
 void sampler_free(struct sampler *sampler);

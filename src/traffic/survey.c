@@ -108,7 +108,8 @@ static void add_link_end(struct census *census, struct fabric *fabric, struct po
 			 const struct census *former)
 {
 	struct port *witness = port->info_fact == FACT_KNOWN ? port : port->peer;
-	struct census_port entry = {.at = end_of(fabric, port)};
+	struct census_port entry = {end_of(fabric, port),
+				    .shares_lid = port_addressed(port)->shares_lid};
 	const struct census_port *before = census_find(former, &entry.at);
 
 	if (port->peer)

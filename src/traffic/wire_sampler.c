@@ -199,7 +199,7 @@ static void collect(struct wire_sampler *sampler, unsigned index, struct port_sa
 	patrol_suspect(&sampler->patrol, survey_port(*sampler->fabric, &entry->peer));
 }
 
-static struct snapshot *read_fabric(struct sampler *base, bool wants_all_errors, GError **error)
+static struct frame *read_fabric(struct sampler *base, bool wants_all_errors, GError **error)
 {
 	struct wire_sampler *sampler = (struct wire_sampler *)base;
 	unsigned period = wants_all_errors ? 1 : error_period(sampler);
@@ -212,19 +212,19 @@ static struct snapshot *read_fabric(struct sampler *base, bool wants_all_errors,
 	    (was_paused && !run_round(sampler, period, &was_paused, error)))
 		return NULL;
 
-	struct snapshot *snapshot = snapshot_new(sampler->census);
+	struct frame *frame = frame_new(sampler->census);
 
 	for (unsigned i = 0; i < count; i++)
-		collect(sampler, i, &snapshot->ports[i]);
-	snapshot->mads = wire_totals(sampler->wire).sent - sampler->mads_before;
-	sampler->mads_before += snapshot->mads;
+		collect(sampler, i, &frame->ports[i]);
+	frame->mads = wire_totals(sampler->wire).sent - sampler->mads_before;
+	sampler->mads_before += frame->mads;
 	sampler->rounds++;
 	if (round_is_finished(&sampler->knocking)) {
 		round_clear(&sampler->knocking);
 		sampler->knocking = (struct round){sampler->readers, count, true,
 						   MOST_SILENT_PENDING, .error_period = 1};
 	}
-	return snapshot;
+	return frame;
 }
 
 static void free_sampler(struct sampler *base)

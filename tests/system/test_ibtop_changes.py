@@ -89,3 +89,11 @@ def test_node_that_is_dead_from_the_start(triangle):
         top.await_message("behind 1 port does not answer")
         triangle.console('Error "node3" 0')
         assert "node3" in top.await_report(is_complete).nodes
+
+
+def test_ports_that_share_a_lid_get_no_figures(triangle):
+    triangle.set_lid(triangle["node3"], triangle["node5"].lid)
+    with running(triangle, *WATCH, "node[2-3,5]") as top:
+        ports = top.await_report().ports
+        assert {name: port["unknown"].get("tx_bytes_per_s") for (name, _), port in ports.items()
+                } == {"node2": None, "node3": "no-lid", "node5": "no-lid"}

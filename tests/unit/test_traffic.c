@@ -1,6 +1,6 @@
 /* Rates, unknowns and sums, from replies and figures that ibsim cannot give. */
+#include "traffic/frame.h"
 #include "traffic/reader.h"
-#include "traffic/snapshot.h"
 
 enum { SECOND = G_USEC_PER_SEC, NONE = 0 };
 
@@ -113,16 +113,16 @@ static const struct {
 	     {ROLE_AGGREGATOR, 9e6, 9e6},
 	     {ROLE_SWITCH, 2e6, 2e6}};
 
-static void set_rates(struct snapshot *snapshot, unsigned index, double tx, double rx)
+static void set_rates(struct frame *frame, unsigned index, double tx, double rx)
 {
-	snapshot->ports[index] = (struct port_sample){0};
-	snapshot->ports[index].figures.values[FIGURE_TX_RATE] = tx;
-	snapshot->ports[index].figures.values[FIGURE_RX_RATE] = rx;
-	snapshot->ports[index].figures.values[FIGURE_LOCAL] = UNKNOWN;
+	frame->ports[index] = (struct port_sample){0};
+	frame->ports[index].figures.values[FIGURE_TX_RATE] = tx;
+	frame->ports[index].figures.values[FIGURE_RX_RATE] = rx;
+	frame->ports[index].figures.values[FIGURE_LOCAL] = UNKNOWN;
 }
 
 /* The leaf's ports come first, and then those of the hosts and the aggregation node. */
-static struct snapshot *leaf_snapshot(bool watches_peers)
+static struct frame *leaf_frame(bool watches_peers)
 {
 	struct census *census = census_new();
 
@@ -136,60 +136,60 @@ static struct snapshot *leaf_snapshot(bool watches_peers)
 	}
 	census_finish(census);
 
-	struct snapshot *snapshot = snapshot_new(census);
+	struct frame *frame = frame_new(census);
 
 	for (unsigned i = 0; i < census->ports->len; i++) {
 		if (i < 4)
-			set_rates(snapshot, i, links[i].from_leaf, links[i].to_leaf);
+			set_rates(frame, i, links[i].from_leaf, links[i].to_leaf);
 		else
-			set_rates(snapshot, i, links[i - 4].to_leaf, links[i - 4].from_leaf);
+			set_rates(frame, i, links[i - 4].to_leaf, links[i - 4].from_leaf);
 	}
 	census_unref(census);
-	return snapshot;
+	return frame;
 }
 
 static void test_sums(void)
 {
 	for (int watches_peers = 0; watches_peers < 2; watches_peers++) {
-		struct snapshot *snapshot = leaf_snapshot(watches_peers);
+		struct frame *frame = leaf_frame(watches_peers);
 
-		snapshot_sum(snapshot);
-		expect(snapshot->nodes[0], FIGURE_TX_RATE, 19e6, REASON_NONE);
-		expect(snapshot->nodes[0], FIGURE_LOCAL, 0.75, REASON_NONE);
-		expect(snapshot->total, FIGURE_TX_RATE, 8e6, REASON_NONE);
-		expect(snapshot->total, FIGURE_LOCAL, 0.75, REASON_NONE);
-		g_assert_cmpuint(snapshot->hosts, ==, watches_peers ? 2 : 0);
-		g_assert_cmpint(snapshot_status(snapshot), ==, STATUS_OK);
-		snapshot_unref(snapshot);
+		frame_sum(frame);
+		expect(frame->nodes[0], FIGURE_TX_RATE, 19e6, REASON_NONE);
+		expect(frame->nodes[0], FIGURE_LOCAL, 0.75, REASON_NONE);
+		expect(frame->total, FIGURE_TX_RATE, 8e6, REASON_NONE);
+		expect(frame->total, FIGURE_LOCAL, 0.75, REASON_NONE);
+		g_assert_cmpuint(frame->hosts, ==, watches_peers ? 2 : 0);
+		g_assert_cmpint(frame_status(frame), ==, STATUS_OK);
+		frame_unref(frame);
 	}
 }
 
 static void test_sums_with_unknown_parts(void)
 {
-	struct snapshot *snapshot = leaf_snapshot(true);
+	struct frame *frame = leaf_frame(true);
 
-	figure_set(&snapshot->ports[4].figures, FIGURE_TX_RATE, UNKNOWN, REASON_NO_RESPONSE);
-	figure_set(&snapshot->ports[5].figures, FIGURE_RX_RATE, UNKNOWN, REASON_RESET);
-	figure_set(&snapshot->ports[1].figures, FIGURE_TX_RATE, UNKNOWN, REASON_RESET);
-	figure_set(&snapshot->ports[3].figures, FIGURE_TX_RATE, UNKNOWN, REASON_RESET);
-	snapshot_sum(snapshot);
-	expect(snapshot->total, FIGURE_TX_RATE, 8e6, REASON_NONE);
-	expect(snapshot->total, FIGURE_RX_RATE, 1e6, REASON_RESET);
-	expect(snapshot->nodes[0], FIGURE_TX_RATE, UNKNOWN, REASON_RESET);
-	expect(snapshot->nodes[0], FIGURE_LOCAL, UNKNOWN, REASON_RESET);
-	g_assert_cmpint(snapshot_status(snapshot), ==, STATUS_UNCHECKED);
-	snapshot_unref(snapshot);
+	figure_set(&frame->ports[4].figures, FIGURE_TX_RATE, UNKNOWN, REASON_NO_RESPONSE);
+	figure_set(&frame->ports[5].figures, FIGURE_RX_RATE, UNKNOWN, REASON_RESET);
+	figure_set(&frame->ports[1].figures, FIGURE_TX_RATE, UNKNOWN, REASON_RESET);
+	figure_set(&frame->ports[3].figures, FIGURE_TX_RATE, UNKNOWN, REASON_RESET);
+	frame_sum(frame);
+	expect(frame->total, FIGURE_TX_RATE, 8e6, REASON_NONE);
+	expect(frame->total, FIGURE_RX_RATE, 1e6, REASON_RESET);
+	expect(frame->nodes[0], FIGURE_TX_RATE, UNKNOWN, REASON_RESET);
+	expect(frame->nodes[0], FIGURE_LOCAL, UNKNOWN, REASON_RESET);
+	g_assert_cmpint(frame_status(frame), ==, STATUS_UNCHECKED);
+	frame_unref(frame);
 }
 
 static void test_local_floor_rises_with_own_traffic(void)
 {
-	struct snapshot *snapshot = leaf_snapshot(false);
+	struct frame *frame = leaf_frame(false);
 
-	snapshot->seconds = 1;
-	snapshot->mads = 3000;
-	snapshot_sum(snapshot);
-	expect(snapshot->nodes[0], FIGURE_LOCAL, UNKNOWN, REASON_IDLE);
-	snapshot_unref(snapshot);
+	frame->seconds = 1;
+	frame->mads = 3000;
+	frame_sum(frame);
+	expect(frame->nodes[0], FIGURE_LOCAL, UNKNOWN, REASON_IDLE);
+	frame_unref(frame);
 }
 
 int main(int argc, char **argv)

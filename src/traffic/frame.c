@@ -1,4 +1,4 @@
-#include "traffic/snapshot.h"
+#include "traffic/frame.h"
 
 /* A MAD with its headers, as the data counters see it. */
 enum { MAD_WIRE_BYTES = 288 };
@@ -25,34 +25,34 @@ static const enum figure traffic_figures[][2] = {
 	{FIGURE_TX_BYTES, FIGURE_RX_BYTES},
 };
 
-struct snapshot *snapshot_new(const struct census *census)
+struct frame *frame_new(const struct census *census)
 {
-	struct snapshot *snapshot = g_atomic_rc_box_new0(struct snapshot);
+	struct frame *frame = g_atomic_rc_box_new0(struct frame);
 
-	snapshot->census = census_ref(census);
-	snapshot->ports = g_new(struct port_sample, census->ports->len);
-	snapshot->nodes = g_new(struct figures, census->nodes->len);
-	return snapshot;
+	frame->census = census_ref(census);
+	frame->ports = g_new(struct port_sample, census->ports->len);
+	frame->nodes = g_new(struct figures, census->nodes->len);
+	return frame;
 }
 
-const struct snapshot *snapshot_ref(const struct snapshot *snapshot)
+const struct frame *frame_ref(const struct frame *frame)
 {
-	return g_atomic_rc_box_acquire((struct snapshot *)snapshot);
+	return g_atomic_rc_box_acquire((struct frame *)frame);
 }
 
 static void clear(void *data)
 {
-	struct snapshot *snapshot = data;
+	struct frame *frame = data;
 
-	census_unref(snapshot->census);
-	g_free(snapshot->ports);
-	g_free(snapshot->nodes);
+	census_unref(frame->census);
+	g_free(frame->ports);
+	g_free(frame->nodes);
 }
 
-void snapshot_unref(const struct snapshot *snapshot)
+void frame_unref(const struct frame *frame)
 {
-	if (snapshot)
-		g_atomic_rc_box_release_full((void *)snapshot, clear);
+	if (frame)
+		g_atomic_rc_box_release_full((void *)frame, clear);
 }
 
 static void add(struct sum *sum, const struct figures *part, enum figure figure)
@@ -117,21 +117,20 @@ static void add_traffic(struct sums *sums, const struct census_port *port,
 	sums->bytes_per_second += port->bytes_per_second;
 }
 
-static const struct figures *figures_of(const struct snapshot *snapshot,
-					const struct census_port *port)
+static const struct figures *figures_of(const struct frame *frame, const struct census_port *port)
 {
-	return port ? &snapshot->ports[census_index(snapshot->census, port)].figures : NULL;
+	return port ? &frame->ports[census_index(frame->census, port)].figures : NULL;
 }
 
 /* The fabric's traffic is what its hosts send and receive, so each byte counts once. */
-static void add_to_total(const struct snapshot *snapshot, const struct census_port *port,
+static void add_to_total(const struct frame *frame, const struct census_port *port,
 			 struct sums *total)
 {
-	const struct figures *own = figures_of(snapshot, port);
+	const struct figures *own = figures_of(frame, port);
 
 	add_troubles(total, own);
 	if (port->at.role == ROLE_HOST)
-		add_traffic(total, port, own, figures_of(snapshot, port->opposite));
+		add_traffic(total, port, own, figures_of(frame, port->opposite));
 	else if (port->peer.role == ROLE_HOST && !port->opposite)
 		add_traffic(total, port, NULL, own);
 	/* What hides behind it may be a host. */
@@ -141,10 +140,10 @@ static void add_to_total(const struct snapshot *snapshot, const struct census_po
 		total->of[traffic_figures[i / 2][i % 2]].reason = REASON_NO_RESPONSE;
 }
 
-static void add_to_leaf(const struct snapshot *snapshot, const struct census_port *port,
+static void add_to_leaf(const struct frame *frame, const struct census_port *port,
 			struct leaf *leaf)
 {
-	const struct figures *own = figures_of(snapshot, port);
+	const struct figures *own = figures_of(frame, port);
 
 	if (port->peer.role == ROLE_HOST)
 		add(&leaf->sent, own, FIGURE_RX_RATE);
@@ -154,11 +153,11 @@ static void add_to_leaf(const struct snapshot *snapshot, const struct census_por
 		leaf->passed_on.reason = REASON_NO_RESPONSE;
 }
 
-static void set_local(const struct snapshot *snapshot, const struct leaf *leaf, enum reason reason,
+static void set_local(const struct frame *frame, const struct leaf *leaf, enum reason reason,
 		      struct figures *figures)
 {
 	double own_traffic =
-		snapshot->seconds ? (double)snapshot->mads * MAD_WIRE_BYTES / snapshot->seconds : 0;
+		frame->seconds ? (double)frame->mads * MAD_WIRE_BYTES / frame->seconds : 0;
 
 	if (leaf->sent.value >= MAX(LOCAL_FLOOR, LOCAL_FLOOR_FACTOR * own_traffic))
 		figure_set(figures, FIGURE_LOCAL, 1 - leaf->passed_on.value / leaf->sent.value,
@@ -167,7 +166,7 @@ static void set_local(const struct snapshot *snapshot, const struct leaf *leaf, 
 		figure_set(figures, FIGURE_LOCAL, UNKNOWN, MAX(reason, REASON_IDLE));
 }
 
-static void settle_leaf(const struct snapshot *snapshot, struct leaf *leaf, struct leaf *all,
+static void settle_leaf(const struct frame *frame, struct leaf *leaf, struct leaf *all,
 			struct figures *figures)
 {
 	enum reason reason = MAX(leaf->sent.reason, leaf->passed_on.reason);
@@ -184,15 +183,14 @@ static void settle_leaf(const struct snapshot *snapshot, struct leaf *leaf, stru
 	leaf->passed_on.value = MIN(leaf->passed_on.value, leaf->sent.value);
 	all->sent.value += leaf->sent.value;
 	all->passed_on.value += leaf->passed_on.value;
-	set_local(snapshot, leaf, REASON_NONE, figures);
+	set_local(frame, leaf, REASON_NONE, figures);
 }
 
-static void sum_node(struct snapshot *snapshot, unsigned index, struct sums *total,
-		     struct leaf *leaves)
+static void sum_node(struct frame *frame, unsigned index, struct sums *total, struct leaf *leaves)
 {
-	const struct census_node *node = census_node(snapshot->census, index);
-	const struct census_port *ports = census_port(snapshot->census, node->first);
-	struct figures *figures = &snapshot->nodes[index];
+	const struct census_node *node = census_node(frame->census, index);
+	const struct census_port *ports = census_port(frame->census, node->first);
+	struct figures *figures = &frame->nodes[index];
 	struct sums sums = {0};
 	struct leaf leaf = {0};
 	bool has_link = false;
@@ -201,19 +199,19 @@ static void sum_node(struct snapshot *snapshot, unsigned index, struct sums *tot
 		if (port->state == PORT_DOWN)
 			continue;
 		has_link = true;
-		add_traffic(&sums, port, figures_of(snapshot, port), NULL);
-		add_troubles(&sums, figures_of(snapshot, port));
-		add_to_total(snapshot, port, total);
+		add_traffic(&sums, port, figures_of(frame, port), NULL);
+		add_troubles(&sums, figures_of(frame, port));
+		add_to_total(frame, port, total);
 		if (port->at.role == ROLE_SWITCH)
-			add_to_leaf(snapshot, port, &leaf);
+			add_to_leaf(frame, port, &leaf);
 	}
 	if (has_link)
 		settle(&sums, false, figures);
 	else
-		*figures = *figures_of(snapshot, ports);
-	settle_leaf(snapshot, &leaf, leaves, figures);
-	snapshot->hosts += has_link && ports->at.role == ROLE_HOST;
-	snapshot->switches += has_link && ports->at.role == ROLE_SWITCH;
+		*figures = *figures_of(frame, ports);
+	settle_leaf(frame, &leaf, leaves, figures);
+	frame->hosts += has_link && ports->at.role == ROLE_HOST;
+	frame->switches += has_link && ports->at.role == ROLE_SWITCH;
 }
 
 enum reason figures_gravest_reason(const struct figures *figures)
@@ -225,37 +223,37 @@ enum reason figures_gravest_reason(const struct figures *figures)
 	return gravest;
 }
 
-static void count_port(struct snapshot *snapshot, unsigned index)
+static void count_port(struct frame *frame, unsigned index)
 {
-	const struct figures *figures = &snapshot->ports[index].figures;
+	const struct figures *figures = &frame->ports[index].figures;
 	enum reason reason = figures_gravest_reason(figures);
 
-	snapshot->unknown_for[reason]++;
-	snapshot->unknown_ports += reason >= REASON_NO_BASELINE;
-	snapshot->erring_ports += figures->values[FIGURE_ERRORS] > 0;
-	snapshot->lost_ports += census_port(snapshot->census, index)->lost_at != 0;
+	frame->unknown_for[reason]++;
+	frame->unknown_ports += reason >= REASON_NO_BASELINE;
+	frame->erring_ports += figures->values[FIGURE_ERRORS] > 0;
+	frame->lost_ports += census_port(frame->census, index)->lost_at != 0;
 }
 
-void snapshot_sum(struct snapshot *snapshot)
+void frame_sum(struct frame *frame)
 {
 	struct sums total = {0};
 	struct leaf leaves = {0};
 
-	for (unsigned i = 0; i < snapshot->census->nodes->len; i++)
-		sum_node(snapshot, i, &total, &leaves);
-	for (unsigned i = 0; i < snapshot->census->ports->len; i++)
-		count_port(snapshot, i);
-	settle(&total, true, &snapshot->total);
+	for (unsigned i = 0; i < frame->census->nodes->len; i++)
+		sum_node(frame, i, &total, &leaves);
+	for (unsigned i = 0; i < frame->census->ports->len; i++)
+		count_port(frame, i);
+	settle(&total, true, &frame->total);
 	if (leaves.sent.known)
-		set_local(snapshot, &leaves, leaves.sent.reason, &snapshot->total);
+		set_local(frame, &leaves, leaves.sent.reason, &frame->total);
 }
 
-enum status snapshot_status(const struct snapshot *snapshot)
+enum status frame_status(const struct frame *frame)
 {
-	if (snapshot->erring_ports || snapshot->lost_ports)
+	if (frame->erring_ports || frame->lost_ports)
 		return STATUS_FAULT;
-	if (snapshot->unknown_ports || snapshot->census->blind_spots ||
-	    snapshot->unknown_for[REASON_LINK_DOWN] == snapshot->census->ports->len)
+	if (frame->unknown_ports || frame->census->blind_spots ||
+	    frame->unknown_for[REASON_LINK_DOWN] == frame->census->ports->len)
 		return STATUS_UNCHECKED;
 	return STATUS_OK;
 }

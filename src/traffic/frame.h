@@ -8,7 +8,7 @@
 /* LOCAL needs hosts to send this many bytes a second, and this many times the sampler's own. */
 enum { LOCAL_FLOOR = 1000 * 1000, LOCAL_FLOOR_FACTOR = 10 };
 
-struct snapshot {
+struct frame {
 	const struct census *census;
 	struct port_sample *ports;
 	struct figures *nodes;
@@ -26,12 +26,12 @@ struct snapshot {
 };
 
 /* The caller fills the ports and the times, and then has it summed. */
-struct snapshot *snapshot_new(const struct census *census);
-void snapshot_sum(struct snapshot *snapshot);
+struct frame *frame_new(const struct census *census);
+void frame_sum(struct frame *frame);
 
-const struct snapshot *snapshot_ref(const struct snapshot *snapshot);
-void snapshot_unref(const struct snapshot *snapshot);
+const struct frame *frame_ref(const struct frame *frame);
+void frame_unref(const struct frame *frame);
 
-enum status snapshot_status(const struct snapshot *snapshot);
+enum status frame_status(const struct frame *frame);
 
 enum reason figures_gravest_reason(const struct figures *figures);
