@@ -82,8 +82,9 @@ def assert_needs_only_a_device(line):
 
 
 def test_readme_shows_what_the_demo_prints(tmp_path):
+    env = {**os.environ, "PYTHONPATH": ROOT / "tests", "IBSCOPE_BUILD": BUILD}
     shown = subprocess.run([sys.executable, "-m", "lab.demo"], cwd=tmp_path, capture_output=True,
-                           env={**os.environ, "PYTHONPATH": ROOT / "tests"}, text=True, timeout=240)
+                           env=env, text=True, timeout=240)
     assert shown.returncode == 0, shown.stdout + shown.stderr
     quoted = re.findall(r"^    \$ .*\n(?:    .*\n)+", (ROOT / "README.rst").read_text(), re.M)
     assert len(quoted) == 2
