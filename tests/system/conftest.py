@@ -6,6 +6,7 @@ import pytest
 
 from lab import topology
 from lab.simulator import Simulator
+from rdma_fixtures import guest, machine, turn  # noqa: F401
 
 # A sanitizer's exit status must not be mistaken for one of ours.
 os.environ["ASAN_OPTIONS"] = ("verify_asan_link_order=0:exitcode=99:"

@@ -5,7 +5,6 @@ import subprocess
 from pytest import approx
 
 from lab.simulator import HELPERS
-from rdma_fixtures import guest, machine  # noqa: F401
 from rdma_support import PLAIN_ONLY, succeeded
 from traffic_support import IBTOP, Report
 
@@ -66,7 +65,7 @@ def test_no_device(tmp_path):
 
 
 @PLAIN_ONLY
-def test_soft_roce(guest):  # noqa: F811
+def test_soft_roce(guest):
     """Soft-RoCE counts packets, and in most kernels no bytes."""
     server = guest.serve("-n", 200)
     unprivileged = ["setpriv", "--reuid", 65534, "--regid", 65534, "--clear-groups"]

@@ -7,7 +7,6 @@ import pytest
 from lab.guest import RDMA_LAT, SERVER
 from rdma_support import PLAIN_ONLY, failed, plain, rows, succeeded
 
-pytest_plugins = ["rdma_fixtures"]
 GONE = "the peer closed the connection; it was killed"
 
 

@@ -8,8 +8,6 @@ from lab.guest import CLIENT, RDMA_LAT, SERVER
 from rdma_support import (PLAIN_ONLY, SWEEP, assert_figures, failed, figures_of, listed_samples,
                           locking_at_most, on_node, plain, rows, succeeded)
 
-pytest_plugins = ["rdma_fixtures"]
-
 
 def pair_with_stock(guest, role, operation, *options, hurried=False):
     """Returns our result, perftest's, and whichever is the client's."""

@@ -8,7 +8,6 @@ from lab.guest import RDMA_MR_LAT
 from rdma_support import (HUGE_PAGES, PLAIN_ONLY, assert_figures, failed, locking_at_most, on_node,
                           plain, succeeded)
 
-pytest_plugins = ["rdma_fixtures"]
 POOL = "/sys/kernel/mm/hugepages/hugepages-2048kB"
 
 
