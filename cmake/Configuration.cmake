@@ -11,7 +11,7 @@ foreach(name IN LISTS configuration_files)
     endif()")
 endforeach()
 install(FILES etc/ib-node-name-map DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
-install(FILES README.rst CHANGELOG.rst DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES CHANGELOG.rst DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 install(FILES etc/ibexporter-alerts.yml etc/ibexporter-dashboard.json

@@ -44,21 +44,18 @@ static bool check_credit_loops(struct exam *exam, GError **error)
 	return true;
 }
 
-bool exam_diagnose(struct exam *exam, GError **error)
+static void check_routes(struct exam *exam)
 {
-	struct fabric *fabric = exam->fabric;
-
-	causes_init(&exam->causes);
-	diagnoses_init(&exam->diagnoses, fabric);
-	outages_find(&exam->outages, fabric, &exam->roster);
-	if (exam_covers(exam, TOPIC_ROUTES)) {
-		all_pairs_check(&exam->routes, fabric, &exam->roster, &exam->outages.missing,
+	outages_find(&exam->outages, exam->fabric, &exam->roster);
+	if (exam_covers(exam, TOPIC_ROUTES))
+		all_pairs_check(&exam->routes, exam->fabric, &exam->roster, &exam->outages.missing,
 				&exam->causes);
-		if (!check_credit_loops(exam, error))
-			return false;
-	}
+}
+
+static void check_the_rest(struct exam *exam)
+{
 	if (exam_covers(exam, TOPIC_MULTICAST))
-		exam->multicast_groups = all_groups_check(fabric, &exam->roster,
+		exam->multicast_groups = all_groups_check(exam->fabric, &exam->roster,
 							  exam->multicast_guess, &exam->causes);
 	check_subnet(exam);
 	if (exam->baseline.fabric)
@@ -66,6 +63,25 @@ bool exam_diagnose(struct exam *exam, GError **error)
 	check_link_states(exam);
 	check_link_health(exam);
 	explain_causes(exam);
+}
+
+/* The checks never wait, so a fact that was not gathered must count as absent and not as coming. */
+static void run_on_model(struct exam *exam, void (*checks)(struct exam *))
+{
+	struct fact_source *source = g_steal_pointer(&exam->fabric->source);
+
+	checks(exam);
+	exam->fabric->source = source;
+}
+
+bool exam_diagnose(struct exam *exam, GError **error)
+{
+	causes_init(&exam->causes);
+	diagnoses_init(&exam->diagnoses, exam->fabric);
+	run_on_model(exam, check_routes);
+	if (exam_covers(exam, TOPIC_ROUTES) && !check_credit_loops(exam, error))
+		return false;
+	run_on_model(exam, check_the_rest);
 	diagnoses_rank(&exam->diagnoses);
 	return true;
 }

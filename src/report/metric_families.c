@@ -108,7 +108,8 @@ static void write_nodes(const struct item *item)
 
 static void write_blind_spots(const struct item *item)
 {
-	write_count(item, NULL, NULL, item->frame->census->blind_spots);
+	write_count(item, NULL, NULL,
+		    item->frame->census->blind_spots + (item->frame->census->unmatched != NULL));
 }
 
 static void write_mads(const struct item *item)

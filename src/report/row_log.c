@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,10 +53,12 @@ bool row_log_open(struct row_log *log, const char *path, const char *header, GEr
 	log->is_file = !fstat(log->descriptor, &file) && S_ISREG(file.st_mode);
 	if (!header)
 		return true;
-	if (path && log->is_file && file.st_size)
-		return continue_file(log, header, file.st_size, error);
-	g_string_append(log->text, header);
-	return true;
+	if (!path || !log->is_file) {
+		g_string_append(log->text, header);
+		return true;
+	}
+	log->header = g_strdup(header);
+	return !file.st_size || continue_file(log, header, file.st_size, error);
 }
 
 /* Takes back the part of a line that a full disk let through, if nothing has followed it. */
@@ -91,6 +94,13 @@ static ssize_t write_some(const struct row_log *log, const char *text, size_t le
 
 bool row_log_flush(struct row_log *log)
 {
+	struct stat file;
+
+	/* Whoever finds the log empty, new or rotated, starts it. */
+	if (log->header)
+		flock(log->descriptor, LOCK_EX);
+	if (log->header && log->text->len && !fstat(log->descriptor, &file) && !file.st_size)
+		g_string_prepend(log->text, log->header);
 	for (size_t written = 0; !log->error && written < log->text->len;) {
 		ssize_t count = write_some(log, log->text->str + written, log->text->len - written);
 
@@ -101,6 +111,8 @@ bool row_log_flush(struct row_log *log)
 			take_back(log, written);
 		}
 	}
+	if (log->header)
+		flock(log->descriptor, LOCK_UN);
 	g_string_truncate(log->text, 0);
 	return !log->error;
 }
@@ -114,6 +126,7 @@ void row_log_drain(struct row_log *log)
 bool row_log_close(struct row_log *log, GError **error)
 {
 	g_string_free(log->text, TRUE);
+	g_free(log->header);
 	/* Network file systems may report a full disk only now. */
 	if (log->path && log->descriptor >= 0 && close(log->descriptor) && !log->error)
 		log->error = errno;

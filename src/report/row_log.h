@@ -9,6 +9,7 @@ struct row_log {
 	GString *text; /* append whole lines here */
 	const char *path;
 	int descriptor;
+	char *header; /* of a named file */
 	bool is_file;
 	const atomic_int *stop; /* if set and not 0, a reader that has stalled is given up */
 	int error;		/* the errno of the first write that failed */

@@ -103,7 +103,7 @@ static void write_sums(struct table *table, const struct frame *frame)
 	if (table->report->hides_total)
 		return;
 	put_title(table, "TOTAL", table->name_width);
-	put_title(table, "fabric", MODE_WIDTH);
+	put_title(table, census->is_selection ? "watched" : "fabric", MODE_WIDTH);
 	end_line(table, &frame->total, NULL, true);
 }
 

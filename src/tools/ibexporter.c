@@ -1,6 +1,7 @@
 /* ibexporter: the samples of ibtop, for Prometheus. */
 #include "common/files.h"
 #include "report/metrics.h"
+#include "report/traffic_words.h"
 #include "tools/command.h"
 #include "tools/metrics_server.h"
 #include "tools/sampling.h"
@@ -57,6 +58,18 @@ static bool write_file(const char *path, const struct frame *frame, struct metri
 	return file_replace(path, text->str, text->len, error);
 }
 
+static enum status explain_status(const struct frame *frame)
+{
+	g_autoptr(GString) unknowns = g_string_new(NULL);
+
+	append_unknowns(frame, unknowns);
+	if (frame_status(frame) == STATUS_FAULT)
+		complain("errors rose, or a link is lost or not Active; the metrics say where");
+	else if (frame_status(frame))
+		complain("the sample is incomplete%s%s", unknowns->len ? ": " : "", unknowns->str);
+	return frame_status(frame);
+}
+
 static bool keep_file(const struct arguments *arguments, enum status *status, GError **error)
 {
 	struct sampler *sampler = arguments->sampling.sampler;
@@ -70,7 +83,7 @@ static bool keep_file(const struct arguments *arguments, enum status *status, GE
 			break;
 		is_finished = arguments->once && frame->seconds;
 		if (is_finished)
-			*status = frame_status(frame);
+			*status = explain_status(frame);
 		if (is_finished || !arguments->once)
 			write_file(arguments->textfile, frame, &labels, error);
 		frame_unref(frame);

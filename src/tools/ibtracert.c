@@ -144,7 +144,7 @@ int main(int argc, char **argv)
 			 "Traces InfiniBand routes, and names the node and port that break one.\n"
 			 "An address is a LID, a GUID, a GID or a node's name.\n",
 		.examples = "  ibtracert 4 16\n"
-			    "  ibtracert --health --both node01 node42\n"
+			    "  ibtracert --health --both node1 node42\n"
 			    "  ibtracert -G 0x0002c90300080e85 0x0002c90300081a31\n"
 			    "  ibtracert -m 0xc000 4 16\n"
 			    "  ibtracert --only-failed --ports-file job.ports\n",

@@ -189,7 +189,7 @@ int main(int argc, char **argv)
 		.examples = "  perfquery -x 32 1\n"
 			    "  perfquery -a leaf3 1-10,17\n"
 			    "  perfquery -a -l --csv 'leaf*'\n"
-			    "  perfquery --interval 1 node07\n"
+			    "  perfquery --interval 1 node7\n"
 			    "  perfquery -R leaf3 4 SymbolErrorCounter,PortRcvErrors\n",
 		.groups = groups,
 	};

@@ -72,8 +72,8 @@ int main(int argc, char **argv)
 			"Measures RDMA latency. The other end is rdma_lat, or perftest's\n"
 			"ib_write_lat, ib_send_lat, ib_read_lat or ib_atomic_lat.\n",
 		.examples = "  rdma_lat --forever\n"
-			    "  rdma_lat --op read -a node01\n"
-			    "  rdma_lat -D 10 --histogram node01\n"
+			    "  rdma_lat --op read -a node1\n"
+			    "  rdma_lat -D 10 --histogram node1\n"
 			    "  rdma_lat --loopback -d mlx5_0 --peer-dev mlx5_1\n",
 		.groups = groups,
 	};

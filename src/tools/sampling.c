@@ -94,6 +94,11 @@ bool sampling_start(struct sampling *sampling, char *const *patterns, GError **e
 		 session_find_origin(session, error))
 		sampling->sampler =
 			wire_sampler_new(&session->fabric, session->wire, &options, error);
+	if (sampling->sampler && sampling->sampler->unmatched)
+		complain("no node's name matches \"%.80s\" now; the others are watched",
+			 sampling->sampler->unmatched);
+	if (!sampling->is_local && !session->transport && (*error)->code == STATUS_UNCHECKED)
+		complain("the fabric cannot be reached, but --local reads this host's own ports");
 	return sampling->sampler;
 }
 

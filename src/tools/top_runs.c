@@ -56,6 +56,7 @@ bool report_intervals(struct sampler *sampler, struct traffic_report *report, un
 /* Waits even if the sampler fails. The terminal's signals reach the command by themselves. */
 static int await_command(struct sampler *sampler, GPid child, GError **error)
 {
+	int64_t glanced_at = g_get_monotonic_time();
 	int result = 0;
 
 	for (;;) {
@@ -66,10 +67,17 @@ static int await_command(struct sampler *sampler, GPid child, GError **error)
 		if (waitpid(child, &result, WNOHANG))
 			return WIFSIGNALED(result) ? KILLED + WTERMSIG(result)
 						   : WEXITSTATUS(result);
-		if (*error)
+
+		int64_t now = g_get_monotonic_time();
+
+		if (*error) {
 			g_usleep(CHILD_CHECK_US);
-		else
-			sampler_wait_until(sampler, g_get_monotonic_time() + CHILD_CHECK_US, error);
+		} else if (now - glanced_at >= sampler->options.recheck_us) {
+			sampler_glance(sampler, error);
+			glanced_at = g_get_monotonic_time();
+		} else {
+			sampler_wait_until(sampler, now + CHILD_CHECK_US, error);
+		}
 	}
 }
 

@@ -40,6 +40,8 @@ struct census {
 	GArray *ports; /* struct census_port: switches first, then by name and number */
 	GArray *nodes; /* struct census_node */
 	unsigned blind_spots;
+	const char *unmatched; /* the first pattern that no node matches */
+	bool is_selection;     /* by patterns */
 	GStringChunk *names;
 	GHashTable *index;
 };

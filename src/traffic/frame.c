@@ -226,12 +226,14 @@ enum reason figures_gravest_reason(const struct figures *figures)
 static void count_port(struct frame *frame, unsigned index)
 {
 	const struct figures *figures = &frame->ports[index].figures;
+	const struct census_port *port = census_port(frame->census, index);
 	enum reason reason = figures_gravest_reason(figures);
 
 	frame->unknown_for[reason]++;
 	frame->unknown_ports += reason >= REASON_NO_BASELINE;
 	frame->erring_ports += figures->values[FIGURE_ERRORS] > 0;
-	frame->lost_ports += census_port(frame->census, index)->lost_at != 0;
+	frame->lost_ports += port->lost_at != 0;
+	frame->inactive_ports += port->state == PORT_INIT || port->state == PORT_ARMED;
 }
 
 void frame_sum(struct frame *frame)
@@ -250,9 +252,9 @@ void frame_sum(struct frame *frame)
 
 enum status frame_status(const struct frame *frame)
 {
-	if (frame->erring_ports || frame->lost_ports)
+	if (frame->erring_ports || frame->lost_ports || frame->inactive_ports)
 		return STATUS_FAULT;
-	if (frame->unknown_ports || frame->census->blind_spots ||
+	if (frame->unknown_ports || frame->census->blind_spots || frame->census->unmatched ||
 	    frame->unknown_for[REASON_LINK_DOWN] == frame->census->ports->len)
 		return STATUS_UNCHECKED;
 	return STATUS_OK;

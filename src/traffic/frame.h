@@ -20,7 +20,7 @@ struct frame {
 	size_t mads; /* sent since the one before */
 
 	unsigned hosts, switches;
-	unsigned lost_ports, erring_ports;
+	unsigned lost_ports, inactive_ports, erring_ports;
 	unsigned unknown_ports;		    /* that should have been checked, and were not */
 	unsigned unknown_for[REASON_COUNT]; /* ports, by their gravest reason */
 };

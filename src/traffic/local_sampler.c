@@ -207,8 +207,8 @@ static struct frame *read_ports(struct sampler *base, G_GNUC_UNUSED bool wants_a
 		if (counts.reasons[SLOT_TX_DATA] == REASON_UNSUPPORTED &&
 		    counts.reasons[SLOT_TX_PACKETS] == REASON_UNSUPPORTED)
 			counts_lack_traffic(&counts, REASON_UNREADABLE);
-		meter_advance(&sampler->meters[i], &counts, port->bytes_per_second,
-			      &frame->ports[i]);
+		sampler_step(base)(&sampler->meters[i], &counts, port->bytes_per_second,
+				   &frame->ports[i]);
 	}
 	return frame;
 }

@@ -79,21 +79,23 @@ void figures_set_use(struct figures *figures, double bytes_per_second)
 	}
 }
 
-/* The rise is 0 unless the result is REASON_NONE. */
-static enum reason rise_of(const struct counts *last, const struct counts *now, enum slot slot,
+/* With any other result than REASON_NONE, the rise is only what is certain of it. */
+static enum reason rise_of(const struct meter *meter, const struct counts *now, enum slot slot,
 			   uint64_t *rise)
 {
+	const struct counts *last = &meter->last;
+	bool has_baseline = (slot < SLOT_FIRST_ERROR ? last->traffic_at : last->errors_at) &&
+			    (!last->reasons[slot] || last->reasons[slot] == REASON_SATURATED);
+
 	*rise = 0;
-	if (now->reasons[slot])
-		return now->reasons[slot];
-	if (!(slot < SLOT_FIRST_ERROR ? last->traffic_at : last->errors_at))
-		return REASON_NO_BASELINE;
-	if (last->reasons[slot])
-		return last->reasons[slot] == REASON_SATURATED ? REASON_RESET : REASON_NO_BASELINE;
-	if (now->values[slot] < last->values[slot])
+	if (!has_baseline || (now->reasons[slot] && now->reasons[slot] != REASON_SATURATED))
+		return now->reasons[slot] ? now->reasons[slot] : REASON_NO_BASELINE;
+	if (now->values[slot] < last->values[slot] || meter->fallen >> slot & 1) {
+		*rise = slot < SLOT_FIRST_ERROR ? 0 : now->values[slot];
 		return REASON_RESET;
+	}
 	*rise = now->values[slot] - last->values[slot];
-	return REASON_NONE;
+	return now->reasons[slot];
 }
 
 static double seconds_between(int64_t earlier, int64_t later)
@@ -101,9 +103,10 @@ static double seconds_between(int64_t earlier, int64_t later)
 	return (double)MAX(later - earlier, 1) / G_USEC_PER_SEC;
 }
 
-static void measure_traffic(const struct counts *last, const struct counts *now,
+static void measure_traffic(const struct meter *meter, const struct counts *now,
 			    struct port_sample *sample)
 {
+	const struct counts *last = &meter->last;
 	double seconds = seconds_between(last->traffic_at, now->traffic_at);
 	/* More than any link carries: the counter was set, or another port answers at the LID. */
 	double most = link_gbps(MOST_LANES, SPEED_XDR) * 1e9 / 8 * seconds;
@@ -111,7 +114,7 @@ static void measure_traffic(const struct counts *last, const struct counts *now,
 	sample->seconds = last->traffic_at && now->traffic_at ? seconds : 0;
 	for (unsigned slot = 0; slot < SLOT_FIRST_ERROR; slot++) {
 		uint64_t rise;
-		enum reason reason = rise_of(last, now, slot, &rise);
+		enum reason reason = rise_of(meter, now, slot, &rise);
 
 		if ((double)rise > most)
 			reason = REASON_IMPLAUSIBLE;
@@ -132,7 +135,7 @@ static void measure_errors(struct meter *meter, const struct counts *now,
 
 	for (unsigned i = 0; i < ERROR_SLOTS; i++) {
 		uint64_t rise;
-		enum reason reason = rise_of(&meter->last, now, SLOT_FIRST_ERROR + i, &rise);
+		enum reason reason = rise_of(meter, now, SLOT_FIRST_ERROR + i, &rise);
 
 		if (reason != REASON_UNSUPPORTED)
 			worst = MAX(worst, reason);
@@ -150,7 +153,7 @@ static void measure_errors(struct meter *meter, const struct counts *now,
 static void measure_waits(struct meter *meter, const struct counts *now, struct figures *figures)
 {
 	uint64_t rise;
-	enum reason reason = rise_of(&meter->last, now, SLOT_WAIT, &rise);
+	enum reason reason = rise_of(meter, now, SLOT_WAIT, &rise);
 
 	if (reason != REASON_DEFERRED || !meter->has_waits) {
 		meter->waits =
@@ -177,13 +180,31 @@ static void remember(struct counts *last, const struct counts *now)
 void meter_advance(struct meter *meter, const struct counts *now, double bytes_per_second,
 		   struct port_sample *sample)
 {
-	measure_traffic(&meter->last, now, sample);
+	measure_traffic(meter, now, sample);
 	figures_set_use(&sample->figures, bytes_per_second);
 	measure_errors(meter, now, sample);
 	measure_waits(meter, now, &sample->figures);
 	figure_set(&sample->figures, FIGURE_LOCAL, UNKNOWN, REASON_NONE);
 	remember(&meter->last, now);
+	meter->fallen = 0;
+	memset(meter->glanced, 0, sizeof(meter->glanced));
 	sample->counts = now->reasons[SLOT_WAIT] == REASON_DEFERRED && meter->last.errors_at
 				 ? meter->last
 				 : *now;
+}
+
+void meter_glance(struct meter *meter, const struct counts *now, double bytes_per_second,
+		  struct port_sample *sample)
+{
+	for (unsigned slot = 0; slot < SLOT_COUNT; slot++) {
+		if (now->reasons[slot] && now->reasons[slot] != REASON_SATURATED)
+			continue;
+		if (now->values[slot] < MAX(meter->glanced[slot], meter->last.values[slot]))
+			meter->fallen |= 1U << slot;
+		meter->glanced[slot] = now->values[slot];
+	}
+
+	struct meter copy = *meter;
+
+	meter_advance(&copy, now, bytes_per_second, sample);
 }

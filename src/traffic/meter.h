@@ -94,11 +94,18 @@ struct port_sample {
 /* Zero it to start with. */
 struct meter {
 	struct counts last;
+	uint64_t glanced[SLOT_COUNT];
+	uint32_t fallen; /* one bit for each slot that a glance saw cleared */
 	uint64_t errors_seen;
 	bool has_waits;
 	double waits; /* the last rate, which stands while the errors are deferred */
 	enum reason waits_reason;
 };
 
-void meter_advance(struct meter *meter, const struct counts *now, double bytes_per_second,
-		   struct port_sample *sample);
+typedef void meter_step(struct meter *meter, const struct counts *now, double bytes_per_second,
+			struct port_sample *sample);
+
+meter_step meter_advance;
+
+/* Leaves the interval running. In a long one, a counter can be cleared and pass its old value. */
+meter_step meter_glance;

@@ -5,8 +5,12 @@ void reader_aim(struct reader *reader, const struct census_port *port)
 	uint16_t lid = census_port_is_up(port) && !port->shares_lid ? port->at.lid : 0;
 
 	/* The last counts may be those of whichever port took the old LID over. */
+	if (lid && lid != reader->metered_lid)
+		reader->meter = (struct meter){.errors_seen = reader->meter.errors_seen};
+	/* The errors of a link that flaps are counted while it is away, so its meter stays. */
 	if (lid != reader->lid)
-		*reader = (struct reader){lid, .meter.errors_seen = reader->meter.errors_seen};
+		*reader = (struct reader){lid, .metered_lid = lid ? lid : reader->metered_lid,
+					  .meter = reader->meter};
 	reader->number = port->at.number;
 	reader->extended.fact = reader->basic.fact = FACT_UNKNOWN;
 }
@@ -108,7 +112,7 @@ static enum reason why_unread(const struct reader *reader, const struct census_p
 	return MIN(reason_of(&reader->extended), reason_of(&reader->basic));
 }
 
-void reader_collect(struct reader *reader, const struct census_port *port,
+void reader_collect(struct reader *reader, const struct census_port *port, meter_step *step,
 		    struct port_sample *sample)
 {
 	struct counts counts = {0};
@@ -120,5 +124,5 @@ void reader_collect(struct reader *reader, const struct census_port *port,
 		counts_lack_errors(&counts, why_unread(reader, port));
 		reader->is_silent = reader->lid;
 	}
-	meter_advance(&reader->meter, &counts, port->bytes_per_second, sample);
+	step(&reader->meter, &counts, port->bytes_per_second, sample);
 }

@@ -14,6 +14,7 @@ struct reader {
 	bool wants_errors;
 	uint64_t capabilities;
 	struct reading extended, basic;
+	uint16_t metered_lid;
 	struct meter meter;
 };
 
@@ -31,5 +32,5 @@ bool reader_is_pending(struct reader *reader, struct fabric *fabric);
 bool reader_was_answered(const struct reader *reader);
 
 /* Makes the port's sample out of whatever has arrived. */
-void reader_collect(struct reader *reader, const struct census_port *port,
+void reader_collect(struct reader *reader, const struct census_port *port, meter_step *step,
 		    struct port_sample *sample);

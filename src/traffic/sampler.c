@@ -55,6 +55,17 @@ const struct frame *sampler_take(struct sampler *sampler, bool wants_all_errors,
 	return frame;
 }
 
+bool sampler_glance(struct sampler *sampler, GError **error)
+{
+	sampler->is_glancing = true;
+
+	const struct frame *frame = sampler->read(sampler, true, error);
+
+	sampler->is_glancing = false;
+	frame_unref(frame);
+	return !*error;
+}
+
 void sampler_free(struct sampler *sampler)
 {
 	if (sampler)

@@ -21,6 +21,8 @@ struct sampler {
 
 	struct sampler_options options;
 	int64_t due_at, last_at;
+	bool is_glancing;
+	const char *unmatched; /* the first pattern that matched nothing at the start */
 };
 
 /* Discovers the fabric. Each later discovery replaces the model that "fabric" points to. */
@@ -38,5 +40,14 @@ bool sampler_wait_until(struct sampler *sampler, int64_t until, GError **error);
 
 /* The first frame has counts, but no rates. */
 const struct frame *sampler_take(struct sampler *sampler, bool wants_all_errors, GError **error);
+
+/* Reads every port without ending the interval, to see resets and changes. */
+bool sampler_glance(struct sampler *sampler, GError **error);
+
+/* What a source does with each port's counts. */
+static inline meter_step *sampler_step(const struct sampler *sampler)
+{
+	return sampler->is_glancing ? meter_glance : meter_advance;
+}
 
 void sampler_free(struct sampler *sampler);

@@ -156,6 +156,8 @@ struct census *survey_census(const struct survey *survey, struct fabric *fabric,
 	}
 	for (unsigned i = 0; former && i < former->ports->len; i++)
 		add_if_lost(census, fabric, census_port(former, i), now);
+	census->unmatched = survey->unmatched;
+	census->is_selection = *survey->patterns;
 	census_finish(census);
 	return census;
 }

@@ -68,7 +68,7 @@ static GPtrArray *ports_to_patrol(const struct wire_sampler *sampler)
 {
 	const struct fabric *fabric = *sampler->fabric;
 	GPtrArray *ports = g_ptr_array_copy(sampler->survey.ports, NULL, NULL);
-	bool has_lost = false;
+	bool has_lost = sampler->survey.unmatched;
 
 	for (unsigned i = 0; *sampler->survey.patterns && i < sampler->census->ports->len; i++)
 		has_lost |= census_port(sampler->census, i)->lost_at != 0;
@@ -188,7 +188,7 @@ static void collect(struct wire_sampler *sampler, unsigned index, struct port_sa
 	struct reader *reader = &sampler->readers[index];
 	bool was_silent = reader->is_silent;
 
-	reader_collect(reader, entry, sample);
+	reader_collect(reader, entry, sampler_step(&sampler->base), sample);
 	if (sampler->is_surveying || (reader->is_silent == was_silent && !is_suspect(sample)))
 		return;
 
@@ -217,7 +217,7 @@ static struct frame *read_fabric(struct sampler *base, bool wants_all_errors, GE
 	for (unsigned i = 0; i < count; i++)
 		collect(sampler, i, &frame->ports[i]);
 	frame->mads = wire_totals(sampler->wire).sent - sampler->mads_before;
-	sampler->mads_before += frame->mads;
+	sampler->mads_before += base->is_glancing ? 0 : frame->mads;
 	sampler->rounds++;
 	if (round_is_finished(&sampler->knocking)) {
 		round_clear(&sampler->knocking);
@@ -249,7 +249,7 @@ static bool discover(struct wire_sampler *sampler, GError **error)
 		if (!await_replies(sampler, 0, error))
 			return false;
 	}
-	if (sampler->survey.unmatched) {
+	if (sampler->survey.unmatched && !sampler->survey.ports->len) {
 		bool is_blind = (*sampler->fabric)->blind_spots->len;
 
 		return fail(error, is_blind ? STATUS_UNCHECKED : STATUS_BAD_INPUT,
@@ -257,6 +257,7 @@ static bool discover(struct wire_sampler *sampler, GError **error)
 			    sampler->survey.unmatched,
 			    is_blind ? ", though some nodes do not answer" : "");
 	}
+	sampler->base.unmatched = sampler->survey.unmatched;
 	end_survey(sampler);
 	return true;
 }

@@ -58,8 +58,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	liar.toy->tells_lies = true;
 	if (size % 2)
 		query_counters(&liar);
-	else if (examine_script(&exam, scripted_transport_new(lie, &liar), NULL))
-		report_everything(&exam);
+	else
+		examine_script(&exam, scripted_transport_new(lie, &liar), report_everything, NULL);
 	exam_discard(&exam);
 	toy_free(liar.toy);
 	return 0;

@@ -31,8 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	g_autofree char *operand = g_strndup((const char *)data, size);
 	struct name_map *map = name_map_load(path, NULL);
 	struct settings settings = DEFAULT_SETTINGS;
-	const struct option_group groups[] = {
-		{"", local_port_options, &settings}, {"", mad_options, &settings}, {0}};
+	/* No text option, since GLib never frees what it interns. */
+	const struct option_group groups[] = {{"", mad_options, &settings}, {0}};
 	struct thresholds thresholds;
 	int64_t interval;
 
@@ -42,7 +42,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	try_addresses(path, ADDRESS_GUID);
 	try_addresses(path, ADDRESS_PATH);
 	config_read(path, groups, NULL);
-	g_assert_true(settings.timeout_ms && settings.port <= MAX_PORTS);
+	g_assert_true(settings.timeout_ms);
 	thresholds_read(path, &thresholds, NULL);
 	selection_complete(&(struct selection){0}, operand, GROUP_BASIC, size % 2, NULL);
 	interval_parse(operand, &interval, NULL);

@@ -64,7 +64,8 @@ class Simulator:
         for process in reversed(self.processes):
             process.kill()
             process.communicate()
-        shutil.rmtree(self.directory)
+        # A client that is just ending removes its own folder in there.
+        shutil.rmtree(self.directory, ignore_errors=True)
 
     def _spawn(self, log: str, *command: object, **options: Any) -> subprocess.Popen[bytes]:
         # Its own session keeps Ctrl-C in a demo shell from it; it still dies with this process.

@@ -37,7 +37,7 @@ def examples(source):
 def site():
     """With the names, GUIDs and files that the examples speak of."""
     plan = topology.Topology()
-    hosts = [plan.add("Ca", f"node{n:02}", 1, f"node{n:02} HCA-1") for n in range(1, 43)]
+    hosts = [plan.add("Ca", f"node{n}", 1, f"node{n} HCA-1") for n in range(1, 43)]
     hosts[1].guid, hosts[2].guid = 0x0002C90300080E84, 0x0002C90300081A30
     leaves, spines = plan.add_switches("leaf", 4, 20), plan.add_switches("spine", 4, 4)
     plan.spread(hosts, leaves)
@@ -46,7 +46,7 @@ def site():
             plan.link(leaf, spine)
     with Simulator(plan, sm="running") as fabric:
         fabric.join(host for host in fabric.found.hosts if host.lid in (4, 16))
-        fabric.ports_file([("node01", "node42")], "job.ports")
+        fabric.ports_file([("node1", "node42")], "job.ports")
         fabric.run("sh", "-ec", f"""{STOCK}/ibnetdiscover >fabric.topo
                    {STOCK}/dump_fts | tee fabric.lfts >opensm-lfts.dump
                    {BUILD}/bin/ibdoctor --save nightly.snapshot""", check=True)
@@ -59,7 +59,7 @@ SOURCES = ["docs/tasks.rst", *COMMANDS,
 
 @pytest.mark.parametrize("source", SOURCES)
 def test_examples_run(site, source):
-    env = {"PATH": f"{BUILD}/bin:{STOCK}:{os.environ['PATH']}", "hosts": "node01 node07 node42"}
+    env = {"PATH": f"{BUILD}/bin:{STOCK}:{os.environ['PATH']}", "hosts": "node1 node7 node42"}
     lines = examples(source)
     assert len(lines) >= 3
     for line in lines:

@@ -228,4 +228,4 @@ def test_bad_usage(args, says):
 
 
 def test_pattern_that_matches_nothing(healthy):
-    assert 'matches "nope*"' in top(healthy, "s0", "nope*", status=2).stderr
+    assert 'matches "nope*"' in top(healthy, "nope*", status=2).stderr

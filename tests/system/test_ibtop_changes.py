@@ -1,8 +1,11 @@
 """The fabric changes under a running ibtop."""
+import fcntl
 import signal
 
 from lab import topology
-from traffic_support import IBTOP, running
+from lab.simulator import wait_until
+from support import run
+from traffic_support import IBTOP, PATIENT, Report, across, running
 
 WATCH = (IBTOP, 0.05, "--json", "--recheck", 0.1)
 PORT_COUNTERS_EXTENDED = 0x1D
@@ -97,3 +100,59 @@ def test_ports_that_share_a_lid_get_no_figures(triangle):
         ports = top.await_report().ports
         assert {name: port["unknown"].get("tx_bytes_per_s") for (name, _), port in ports.items()
                 } == {"node2": None, "node3": "no-lid", "node5": "no-lid"}
+
+
+def test_errors_that_fill_a_counter_count(triangle):
+    triangle.set_counter(triangle["s1"], 1, "SymbolErrorCounter", 65000)
+    port = Report(across(
+        triangle, lambda: triangle.set_counter(triangle["s1"], 1, "SymbolErrorCounter", 65535),
+        "--json")).ports["s1", 1]
+    assert (port["errors"], port["unknown"]["errors"]) == (535, "saturated")
+
+
+def test_errors_counted_while_a_link_is_down(triangle):
+    with running(triangle, *WATCH, "s2") as top:
+        top.await_report()
+        triangle.unplug(triangle["s2"], 2)
+        top.await_report(lambda r: r.ports["s2", 2]["state"] == "Down")
+        triangle.set_counter(triangle["s2"], 2, "SymbolErrorCounter", 300)
+        triangle.console('ReLink "s2"[2]')
+        report = top.await_report(lambda r: r.ports["s2", 2]["errors"] is not None)
+        assert report.ports["s2", 2]["errors"] >= 300
+
+
+def test_reset_during_a_command_is_seen(triangle):
+    def reset_and_pass():
+        triangle.set_counter(triangle["s1"], 1, "SymbolErrorCounter", 0)
+        log = triangle.directory / "ibtop.err"
+        reads = log.read_text().count(" to LID ")
+        wait_until(lambda: log.read_text().count(" to LID ") > reads + 40, "more readings", 60)
+        triangle.set_counter(triangle["s1"], 1, "SymbolErrorCounter", 9)
+
+    triangle.set_counter(triangle["s1"], 1, "SymbolErrorCounter", 7)
+    report = across(triangle, reset_and_pass, "--json", "-d", "--recheck", 0.05, "s1")
+    port = Report(report).ports["s1", 1]
+    assert (port["errors"], port["unknown"]["errors"]) == (9, "reset")
+
+
+def test_host_of_a_list_that_is_down_costs_only_itself(triangle):
+    triangle.unplug(triangle["node5"])
+    result = run(triangle, IBTOP, *PATIENT, 0.05, "-i", 1, "--json", "node[3-5]", status=3)
+    assert set(Report(result.stdout).nodes) == {"node3", "node4"} and '"node5"' in result.stderr
+
+
+def test_link_that_is_not_active_is_a_fault(triangle):
+    triangle.replug(triangle["s1"], 4)
+    assert " Init " in run(triangle, IBTOP, *PATIENT, 0.05, "-i", 1, "s1", status=1).stdout
+
+
+def test_rotated_log_gets_its_header_again(triangle):
+    log = triangle.directory / "log.csv"
+    with running(triangle, IBTOP, 0.05, f"--csv={log}") as top:
+        top.wait_for(lambda: log.exists() and log.read_text(), "a row")
+        header = log.read_text().split("\n")[0]
+        with open(log, "a") as rotated:
+            fcntl.flock(rotated, fcntl.LOCK_EX)
+            rotated.truncate(0)
+        top.wait_for(log.read_text, "another row")
+    assert log.read_text().startswith(header) and log.read_text().count(header) == 1

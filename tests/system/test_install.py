@@ -105,6 +105,7 @@ def test_rpm(tmp_path):
 @pytest.mark.parametrize("line, offered", [
     ("ibtracert --he", ["--health", "--help"]), ("ibdoctor --skip m", ["multicast"]),
     ("ibdoctor --mlx-epi = t", ["true"]), ("rdma_lat --op r", ["read"]),
+    ("ibdoctor --skip routes,m", ["routes,multicast"]), ("ibtop --csv = lo", []),
     ("ibdoctor --load --j", []), ("perfquery -x --reset", ["--reset_after_read"])])
 def test_completion(prefix, line, offered):
     script = (f"PATH={prefix}/sbin:{prefix}/bin:$PATH; . {ROOT}/etc/completion.bash; "

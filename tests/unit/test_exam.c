@@ -15,7 +15,7 @@ static struct exam examine_toy(struct toy_fabric *toy, struct witness *witness)
 	struct exam exam = exam_of_new_fabric();
 
 	exam.fabric->witness = witness;
-	g_assert_true(examine_script(&exam, scripted_transport_new(toy_respond, toy), NULL));
+	g_assert_true(examine_script(&exam, scripted_transport_new(toy_respond, toy), NULL, NULL));
 	return exam;
 }
 

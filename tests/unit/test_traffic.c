@@ -30,7 +30,7 @@ static struct figures read_at(struct reader *reader, double seconds, struct repl
 	mad_set_field(reader->basic.data, 0, IB_PC_XMT_BYTES_F, replies.narrow_data);
 	mad_set_field(reader->basic.data, 0, IB_PC_ERR_SYM_F, replies.symbol_errors);
 	mad_set_field(reader->basic.data, 0, IB_PC_XMT_WAIT_F, replies.waits);
-	reader_collect(reader, &qdr_port, &sample);
+	reader_collect(reader, &qdr_port, meter_advance, &sample);
 	return sample.figures;
 }
 

@@ -68,7 +68,7 @@ static bool run_trial(struct trial *trial, void (*respond)(void *, struct exchan
 {
 	*exam = exam_of_new_fabric();
 	trial->script = scripted_transport_new(respond, trial);
-	return examine_script(exam, trial->script, error);
+	return examine_script(exam, trial->script, NULL, error);
 }
 
 static struct toy_fabric *healthy_toy(uint32_t seed)

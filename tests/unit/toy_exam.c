@@ -12,10 +12,16 @@ struct exam exam_of_new_fabric(void)
 
 bool examine(struct exam *exam, GError **error)
 {
-	return exam_gather(exam, error) &&
-	       (!exam->fabric->interval_us ||
-		health_resample(&exam->health, exam->fabric, error)) &&
-	       exam_diagnose(exam, error);
+	if (!exam_gather(exam, error) ||
+	    (exam->fabric->interval_us && !health_resample(&exam->health, exam->fabric, error)))
+		return false;
+
+	size_t mark = exam->fabric->misses;
+	bool done = exam_diagnose(exam, error);
+
+	/* The checks do not wait for facts, so none that they read may be outstanding. */
+	g_assert_true(exam->credit_loop || !facts_missed_since(exam->fabric, mark));
+	return done;
 }
 
 static void find_origin(struct fabric *fabric, G_GNUC_UNUSED void *context,
@@ -24,7 +30,8 @@ static void find_origin(struct fabric *fabric, G_GNUC_UNUSED void *context,
 	need_origin(fabric);
 }
 
-bool examine_script(struct exam *exam, struct scripted_transport *script, GError **error)
+bool examine_script(struct exam *exam, struct scripted_transport *script,
+		    void (*then)(struct exam *), GError **error)
 {
 	const struct mad_engine_config config = {1000, .smp_window = 8};
 	struct fabric *fabric = exam->fabric;
@@ -32,6 +39,8 @@ bool examine_script(struct exam *exam, struct scripted_transport *script, GError
 	bool done = fabric_solve(fabric, &(struct jobs){.count = 1, .run = find_origin}, error) &&
 		    fabric->origin && examine(exam, error);
 
+	if (done && then)
+		then(exam);
 	wire_detach(wire);
 	script->base.close(&script->base);
 	return done;
