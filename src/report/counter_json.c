@@ -1,5 +1,6 @@
 /* Counters as JSON Lines. */
 #include "report/counter_format.h"
+#include "report/figures.h"
 #include "report/json_fabric.h"
 
 static json_object *start_record(const struct counter_view *view, const char *type)
@@ -28,26 +29,27 @@ static void append_values(const struct counter_view *view, const struct counter_
 {
 	const struct counter_layout *layout = counter_layout(values->group);
 	json_object *record = start_record(view, "counters");
-	json_object *counters = json_object_new_object();
-	json_object *saturated = json_object_new_array();
 
-	for (unsigned i = 0; i < layout->count; i++) {
-		const char *name = layout->counters[i].name;
-
-		if (!view_shows(view, i))
-			continue;
-		if (values->states[i] == VALUE_UNSUPPORTED)
-			json_put(counters, name, NULL);
-		else
-			json_put_count(counters, name, values->counts[i]);
-		if (values->states[i] == VALUE_SATURATED)
-			json_object_array_add(saturated, json_object_new_string(name));
-	}
 	json_put_count(record, "cap_mask", values->capabilities & UINT16_MAX);
 	json_put_count(record, "cap_mask2", values->capabilities >> 16);
-	json_put(record, "counters", counters);
-	json_put(record, "saturated", saturated);
-	json_append_record(record, to);
+	json_append(record, to);
+	g_string_append(g_string_truncate(to, to->len - 1), ",\"counters\":{");
+	for (unsigned i = 0; i < layout->count; i++) {
+		if (!view_shows(view, i))
+			continue;
+		json_append_key(layout->counters[i].name, to);
+		if (values->states[i] == VALUE_UNSUPPORTED)
+			g_string_append(to, "null");
+		else
+			append_count(values->counts[i], to);
+	}
+	g_string_append(to, "},\"saturated\":[");
+	for (unsigned i = 0; i < layout->count; i++)
+		if (view_shows(view, i) && values->states[i] == VALUE_SATURATED)
+			json_append_word(layout->counters[i].name,
+					 to->str[to->len - 1] == '[' ? to
+								     : g_string_append_c(to, ','));
+	g_string_append(to, "]}\n");
 }
 
 static void append_rates(const struct counter_view *view, const struct counter_rates *rates,

@@ -52,3 +52,15 @@ void json_append_record(json_object *record, GString *to)
 	json_append(record, to);
 	g_string_append_c(to, '\n');
 }
+
+GString *json_append_key(const char *key, GString *to)
+{
+	if (to->str[to->len - 1] != '{')
+		g_string_append_c(to, ',');
+	return g_string_append(g_string_append(g_string_append_c(to, '"'), key), "\":");
+}
+
+void json_append_word(const char *word, GString *to)
+{
+	g_string_append_c(g_string_append(g_string_append_c(to, '"'), word), '"');
+}

@@ -21,3 +21,7 @@ void json_put_flag(json_object *object, const char *key, bool flag);
 
 /* To three decimals. A negative figure is unknown, and gives null. */
 void json_put_rate(json_object *object, const char *key, double rate);
+
+/* For the figures that make up most of a large output, and for words that need no escapes. */
+GString *json_append_key(const char *key, GString *to);
+void json_append_word(const char *word, GString *to);

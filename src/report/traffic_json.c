@@ -40,24 +40,12 @@ static void render_node(const struct census_port *port, GString *to)
 	append_members(object, to);
 }
 
-static GString *append_key(const char *key, GString *to)
-{
-	if (to->str[to->len - 1] != '{')
-		g_string_append_c(to, ',');
-	return g_string_append(g_string_append(g_string_append_c(to, '"'), key), "\":");
-}
-
-static void append_word(const char *word, GString *to)
-{
-	g_string_append_c(g_string_append(g_string_append_c(to, '"'), word), '"');
-}
-
 static void begin_record(const char *type, const char *time, const char *members, double seconds,
 			 GString *to)
 {
-	append_word(type, append_key("type", g_string_append_c(to, '{')));
-	append_word(time, append_key("time", to));
-	append_key("interval_s", g_string_append(to, members));
+	json_append_word(type, json_append_key("type", g_string_append_c(to, '{')));
+	json_append_word(time, json_append_key("time", to));
+	json_append_key("interval_s", g_string_append(to, members));
 	if (seconds)
 		append_decimal(seconds, 6, to);
 	else
@@ -71,28 +59,28 @@ static void end_record(struct row_log *log, const struct figures *figures, bool 
 	for (unsigned figure = 0; figure < FIGURE_COUNT; figure++) {
 		if (figure == FIGURE_LOCAL && !has_local)
 			continue;
-		append_key(figure_columns[figure].key, to);
+		json_append_key(figure_columns[figure].key, to);
 		if (figures->values[figure] >= 0)
 			append_exact_figure(figures, figure, to);
 		else
 			g_string_append(to, "null");
 	}
-	g_string_append_c(append_key("unknown", to), '{');
+	g_string_append_c(json_append_key("unknown", to), '{');
 	for (unsigned figure = 0; figure < FIGURE_COUNT; figure++)
 		if (figures->reasons[figure])
-			append_word(reason_name(figures->reasons[figure]),
-				    append_key(figure_columns[figure].key, to));
+			json_append_word(reason_name(figures->reasons[figure]),
+					 json_append_key(figure_columns[figure].key, to));
 	g_string_append(to, "}}\n");
 	row_log_drain(log);
 }
 
 static void append_error_rises(const struct port_sample *sample, GString *to)
 {
-	g_string_append_c(append_key("errors_by_counter", to), '{');
+	g_string_append_c(json_append_key("errors_by_counter", to), '{');
 	for (unsigned i = 0; i < ERROR_SLOTS; i++)
 		if (sample->error_rises[i])
 			append_count(sample->error_rises[i],
-				     append_key(slot_name(SLOT_FIRST_ERROR + i), to));
+				     json_append_key(slot_name(SLOT_FIRST_ERROR + i), to));
 	g_string_append_c(to, '}');
 }
 
@@ -102,13 +90,13 @@ static void write_total(struct row_log *log, const struct frame *frame, const ch
 	bool is_complete = !frame->unknown_ports && !frame->census->blind_spots;
 
 	begin_record("total", time, "", frame->seconds, to);
-	append_count(frame->hosts, append_key("hosts", to));
-	append_count(frame->switches, append_key("switches", to));
-	append_count(frame->census->ports->len, append_key("ports", to));
-	append_count(frame->unknown_ports, append_key("unknown_ports", to));
-	g_string_append(append_key("complete", to), is_complete ? "true" : "false");
-	append_count(frame->mads, append_key("mads", to));
-	append_decimal(frame->reading_seconds, 6, append_key("reading_s", to));
+	append_count(frame->hosts, json_append_key("hosts", to));
+	append_count(frame->switches, json_append_key("switches", to));
+	append_count(frame->census->ports->len, json_append_key("ports", to));
+	append_count(frame->unknown_ports, json_append_key("unknown_ports", to));
+	g_string_append(json_append_key("complete", to), is_complete ? "true" : "false");
+	append_count(frame->mads, json_append_key("mads", to));
+	append_decimal(frame->reading_seconds, 6, json_append_key("reading_s", to));
 	end_record(log, &frame->total, true);
 }
 

@@ -1,13 +1,15 @@
 """Timing commands on a simulated fabric, and the table of results."""
 from __future__ import annotations
 
+import signal
 import statistics
 import subprocess
 import time
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Container, Iterable, Mapping, Sequence
 
-from lab.simulator import Simulator
+from lab.simulator import STOCK, Simulator
 
 Environment = Mapping[str, object]
 BARE: Environment = {}
@@ -17,12 +19,15 @@ MODELS = {"bare": BARE, "wire": WIRE}
 
 
 def time_once(fabric: Simulator, command: Sequence[object], env: Environment,
-              statuses: Container[int]) -> float:
+              statuses: Container[int], retries: int = 3) -> float:
     arguments, environment = list(map(str, command)), fabric.environment(env)
     start = time.perf_counter()
     result = subprocess.run(arguments, env=environment, cwd=fabric.directory,
                             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     elapsed = time.perf_counter() - start
+    # Now and then ibsim's library crashes a stock tool as it exits.
+    if result.returncode == -signal.SIGSEGV and Path(arguments[0]).parent == STOCK and retries:
+        return time_once(fabric, command, env, statuses, retries - 1)
     if result.returncode not in statuses:
         raise RuntimeError(f"{arguments} exited with {result.returncode}")
     return elapsed
