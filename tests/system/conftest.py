@@ -11,6 +11,8 @@ from rdma_fixtures import guest, machine, turn  # noqa: F401
 # A sanitizer's exit status must not be mistaken for one of ours.
 os.environ["ASAN_OPTIONS"] = ("verify_asan_link_order=0:exitcode=99:"
                               f"suppressions={Path(__file__).with_name('asan.supp')}")
+os.environ["LSAN_OPTIONS"] = ("print_suppressions=0:"
+                              f"suppressions={Path(__file__).with_name('lsan.supp')}")
 os.environ["UBSAN_OPTIONS"] = "exitcode=99:print_stacktrace=1"
 os.environ["G_SLICE"] = "always-malloc"
 
