@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "common/status.h"
 #include "common/sysfs.h"
@@ -68,6 +69,14 @@ static unsigned find_port(struct ibv_context *context, struct search *search, bo
 	return 0;
 }
 
+/* libibverbs tries a second path, and so reports a device that is off limits as missing. */
+static int why_unopened(const struct ibv_device *device, int reported)
+{
+	g_autofree char *path = g_build_filename("/dev/infiniband", device->dev_name, NULL);
+
+	return access(path, R_OK | W_OK) ? errno : reported;
+}
+
 static bool find(struct device *device, struct ibv_device **list, struct search *search,
 		 bool must_be_active)
 {
@@ -81,7 +90,8 @@ static bool find(struct device *device, struct ibv_device **list, struct search 
 			g_string_append(next_seen(search), name_of(list));
 		} else if (!context) {
 			g_string_append_printf(next_seen(search), "%s (cannot open: %s)",
-					       name_of(list), g_strerror(reason));
+					       name_of(list),
+					       g_strerror(why_unopened(*list, reason)));
 			search->exists = true;
 		} else if ((device->port = find_port(context, search, must_be_active))) {
 			device->context = context;
